@@ -1,0 +1,3 @@
+from idpcs.interfaces.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The Godot engine: the stage, game runs and the add-on."""

@@ -1,0 +1,1 @@
+"""Lossless readers and writers of Godot's text formats."""

@@ -1,0 +1,53 @@
+"""Operations on project.godot."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from idpcs.operations.base import BaseOperation, show_value
+from idpcs.system.project import PROJECT_FILE
+
+
+class SettingOperation(BaseOperation):
+    @property
+    def target(self) -> str:
+        return PROJECT_FILE
+
+
+class SettingSet(SettingOperation):
+    """Set a project setting. An autoload is the setting "autoload/Name" with the value "*res://path"."""
+
+    op: Literal["setting.set"] = "setting.set"
+    name: str = Field(pattern=r'^[^/\s="\[\];]+/[^\s="\[\];]+$')
+    """The full name, such as display/window/size/viewport_width."""
+    value: JsonValue
+    """Null removes the setting."""
+    custom: bool = False
+    """Must be true to create a setting that neither the engine nor the project has."""
+
+    def describe(self) -> str:
+        if self.value is None:
+            return f"Remove the project setting {self.name}"
+        return f"Set the project setting {self.name} to {show_value(self.value)}"
+
+
+class InputSet(SettingOperation):
+    """Create an input action, or replace all its events."""
+
+    op: Literal["input.set"] = "input.set"
+    action: str = Field(pattern=r'^[^/\s="\[\];:\\]+$')
+    keys: list[str] = Field(default_factory=list)
+    """Physical keys by Godot's names: "Space", "Shift", "W", "Ctrl+S"."""
+    mouse_buttons: list[int] = Field(default_factory=list)
+    """1 is left, 2 right, 3 middle."""
+    pad_buttons: list[int] = Field(default_factory=list)
+    """JoyButton numbers: 0 is A or Cross, 1 is B or Circle."""
+    deadzone: float = Field(default=0.2, ge=0, le=1)
+
+    def describe(self) -> str:
+        events = [
+            *self.keys,
+            *(f"mouse button {button}" for button in self.mouse_buttons),
+            *(f"pad button {button}" for button in self.pad_buttons),
+        ]
+        return f"Bind the input action {self.action} to {', '.join(events) or 'nothing'}"

@@ -1,0 +1,1 @@
+"""Turns an intent into a plan."""

@@ -1,0 +1,1 @@
+"""What a plan may do, and how risky it is."""

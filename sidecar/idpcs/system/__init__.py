@@ -1,0 +1,1 @@
+"""Settings, folders, files and processes: all that differs by operating system."""

@@ -1,0 +1,26 @@
+"""Finding other programs."""
+
+import os
+import shutil
+from pathlib import Path
+
+# An editor started from a desktop icon passes on a short or empty PATH.
+_USUAL_FOLDERS = (
+    "~/.local/bin",
+    "/usr/local/bin",
+    "/opt/homebrew/bin",
+    "/usr/bin",
+    "/bin",
+    "C:/Program Files/Git/cmd",
+)
+
+
+def search_path() -> str:
+    """The PATH, followed by the folders where programs usually are."""
+    usual = [str(folder) for name in _USUAL_FOLDERS if (folder := Path(name).expanduser()).is_dir()]
+    return os.pathsep.join(dict.fromkeys(filter(None, [*os.get_exec_path(), *usual])))
+
+
+def find_program(*names: str) -> Path | None:
+    path = search_path()
+    return next((Path(found) for name in names if (found := shutil.which(name, path=path))), None)

@@ -1,0 +1,102 @@
+"""Records as YAML, with mistakes named by line."""
+
+import re
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from idpcs.records.errors import InputError
+
+LARGEST_BYTES = 4_000_000
+_DEEPEST = 64
+_SHOWN_MISTAKES = 5
+_TAG = "tag:yaml.org,2002:"
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class _Loader(yaml.CSafeLoader):
+    """Reads scalars as YAML 1.2 does, so that `No`, `12:30` and `007` stay text and `1e3` is a number."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"`{key.value}` is given twice", problem_mark=key.start_mark
+                )
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar(f"{_TAG}str", text, style="|" if "\n" in text else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+for _name, _pattern in {
+    "null": r"~|null|Null|NULL|",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"[-+]?(0|[1-9][0-9]*)",
+    "float": r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]+)?",
+}.items():
+    for _reader in (_Loader, _Dumper):
+        _reader.add_implicit_resolver(_TAG + _name, re.compile(f"^(?:{_pattern})$"), None)
+
+
+def dump_record(record: BaseModel) -> bytes:
+    data = record.model_dump(mode="json", by_alias=True)
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110).encode()
+
+
+def load_record(model: type[Model], data: bytes, name: str) -> Model:
+    """Reads YAML or JSON. `name` is the file's, for messages."""
+    if len(data) > LARGEST_BYTES:
+        raise InputError(f"{name} is larger than {LARGEST_BYTES // 1_000_000} MB.", file=name)
+    try:
+        _refuse_unbounded(data)
+        return model.model_validate(yaml.load(data, _Loader))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        cause = " ".join(filter(None, [error.problem, error.context]))
+        raise InputError(f"{name}:{line}: {cause}.", file=name, line=line) from error
+    except yaml.YAMLError as error:
+        raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8.", file=name) from error
+    except ValidationError as error:
+        root = yaml.compose(data, _Loader)
+        mistakes = [
+            (_line_of(root, mistake["loc"]), ".".join(map(str, mistake["loc"])) or "the file", mistake["msg"])
+            for mistake in error.errors()[:_SHOWN_MISTAKES]
+        ]
+        message = "\n".join(f"{name}:{line}: {where}: {cause}" for line, where, cause in mistakes)
+        raise InputError(message, file=name, line=mistakes[0][0]) from error
+
+
+def _refuse_unbounded(data: bytes) -> None:
+    """Deep nesting overflows the parser's stack, and aliases can multiply a small file without limit."""
+    depth = 0
+    for event in yaml.parse(data, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST:
+            problem = f"nested more than {_DEEPEST} levels deep"
+        elif isinstance(event, yaml.AliasEvent):
+            problem = "aliases are not supported; quote text that starts with *"
+        else:
+            continue
+        raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+
+
+def _line_of(node: yaml.Node | None, location: tuple[int | str, ...]) -> int:
+    for step in location:
+        if isinstance(node, yaml.MappingNode):
+            node = next((value for key, value in node.value if key.value == step), node)
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+            node = node.value[step]
+    return node.start_mark.line + 1 if node else 1
