@@ -1,0 +1,43 @@
+@tool
+extends EditorPlugin
+## Puts the add-on's parts together.
+
+const Applier := preload("apply/applier.gd")
+const ExportFilter := preload("export_filter.gd")
+const Link := preload("link/link.gd")
+
+const EXPORT_OPTIONS: Array[String] = [
+	"--export-release", "--export-debug", "--export-pack", "--export-patch"
+]
+
+var link: Link
+var applier: Applier
+
+var _export_filter: ExportFilter
+
+
+func _enter_tree() -> void:
+	_export_filter = ExportFilter.new()
+	add_export_plugin(_export_filter)
+	if not _is_interactive():
+		return
+	link = Link.new()
+	add_child(link)
+	applier = Applier.new(self, link)
+	add_child(applier)
+
+
+func _exit_tree() -> void:
+	if link:
+		applier.queue_free()
+		link.queue_free()
+		link = null
+	remove_export_plugin(_export_filter)
+
+
+func _is_interactive() -> bool:
+	if OS.get_environment("IDPCS_STAGE") == "1":
+		return false
+	if EXPORT_OPTIONS.any(OS.get_cmdline_args().has):
+		return false
+	return DisplayServer.get_name() != "headless" or OS.get_environment("IDPCS_CONNECT") == "1"
