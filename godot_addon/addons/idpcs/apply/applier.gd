@@ -1,0 +1,114 @@
+@tool
+extends Node
+## The editor's half of applying a change. The sidecar writes the files; this guards unsaved work, brings the
+## editor up to date and puts the change in the editor's undo history.
+
+signal refused(change_id: String, error: Dictionary)
+
+const InPlace := preload("in_place.gd")
+const OpenScenes := preload("open_scenes.gd")
+const OpenTexts := preload("open_texts.gd")
+const Resources := preload("resources.gd")
+const UnsavedWork := preload("unsaved_work.gd")
+
+var _plugin: EditorPlugin
+var _link: Node
+## For each change, the nodes that it took out of open scenes.
+var _shelves: Dictionary[String, Dictionary] = {}
+## Undo and redo key presses that wait their turn, each as [method, change id].
+var _pressed: Array[PackedStringArray] = []
+
+
+func _init(plugin: EditorPlugin, link: Node) -> void:
+	_plugin = plugin
+	_link = link
+	link.serve("editor.save", _save)
+	link.serve("editor.hold", _hold)
+	link.serve("editor.refresh", _refresh)
+	link.serve("editor.release", _release)
+	link.disconnected.connect(_release.bind({}))
+
+
+func _exit_tree() -> void:
+	_release({})
+	for shelf: Dictionary in _shelves.values():
+		for owners: Dictionary in shelf.values():
+			owners.keys()[0].free()
+	_shelves.clear()
+
+
+func save_open_work() -> void:
+	await _save({"paths": []})
+
+
+func _save(params: Dictionary) -> Dictionary:
+	await get_tree().process_frame
+	await UnsavedWork.save(params.paths)
+	return {}
+
+
+## Input stops until the editor is up to date, so that no edit can slip in after this check.
+func _hold(params: Dictionary) -> Dictionary:
+	get_tree().root.gui_disable_input = true
+	await get_tree().process_frame
+	var texts := OpenTexts.showing(params.paths)
+	var is_watched := func(path: String) -> bool:
+		return (
+			path in texts
+			or ResourceLoader.get_cached_ref(path) is PackedScene
+			or path in EditorInterface.get_open_scenes()
+		)
+	return {"unsaved": UnsavedWork.among(params.paths), "watched": params.paths.filter(is_watched)}
+
+
+func _release(_params: Dictionary) -> Dictionary:
+	if is_inside_tree():
+		get_tree().root.gui_disable_input = false
+	return {}
+
+
+func _refresh(update: Dictionary) -> Dictionary:
+	await get_tree().process_frame
+	var tabs := OpenScenes.new()
+	var texts := OpenTexts.showing(update.files)
+	var in_place: Array[InPlace] = []
+	var reloads := []
+	for root: Node in EditorInterface.get_open_scene_roots():
+		if root and root.scene_file_path in update.reloads:
+			reloads.append(root.scene_file_path)
+		elif root and root.scene_file_path in update.in_place:
+			in_place.append(InPlace.new(root, _shelves.get_or_add(update.change, {})))
+	await Resources.refresh(update)
+	for path in texts:
+		if FileAccess.file_exists(path):
+			OpenTexts.show_file(texts[path], path)
+		else:
+			EditorInterface.get_file_system_dock().file_removed.emit(path)
+	for scene in in_place:
+		if not scene.update(update.deltas):
+			reloads.append(scene.root.scene_file_path)
+	await tabs.reload(reloads)
+	if update.undo_step:
+		_record(update.change, update.undo_step)
+	_release({})
+	return {"reloaded": reloads}
+
+
+func _record(change: String, title: String) -> void:
+	var history := _plugin.get_undo_redo()
+	history.create_action(title, UndoRedo.MERGE_DISABLE, _plugin, false, false)
+	history.add_do_method(self, "_on_history_moved", "change.redo", change)
+	history.add_undo_method(self, "_on_history_moved", "change.undo", change)
+	history.commit_action(false)
+
+
+## The sidecar checks and writes, as for the dock's buttons. A step that is already taken does nothing.
+func _on_history_moved(method: String, change: String) -> void:
+	_pressed.append(PackedStringArray([method, change]))
+	if _pressed.size() > 1:
+		return
+	while _pressed:
+		var reply: Dictionary = await _link.request(_pressed[0][0], {"id": _pressed[0][1]})
+		if reply.has("error"):
+			refused.emit(_pressed[0][1], reply.error)
+		_pressed.pop_front()

@@ -1,0 +1,162 @@
+@tool
+extends RefCounted
+## Updates an open scene node by node, so that it keeps its undo history.
+
+const Stored := preload("../operations/stored.gd")
+const Transplant := preload("../operations/transplant.gd")
+
+var root: Node
+
+var _before: Dictionary
+var _donor: Node
+var _transplant: Transplant
+## Removed nodes with their owners. The scene's own undo steps refer to these very objects.
+var _shelf: Dictionary
+var _edited := {}
+
+
+## Make it before the editor loads the new files.
+func _init(open_root: Node, shelf: Dictionary) -> void:
+	root = open_root
+	_shelf = shelf
+	_before = _as_saved(root)
+
+
+## `deltas` says what changed in each scene file. False means that the result is not the verified scene.
+func update(deltas: Dictionary) -> bool:
+	var scene := load(root.scene_file_path) as PackedScene
+	_donor = scene.instantiate(PackedScene.GEN_EDIT_STATE_MAIN) if scene else null
+	if not _donor:
+		return false
+	var verified := _as_saved(_donor)
+	_transplant = Transplant.new(_donor, root)
+	for node in Transplant.subtree(root):
+		for source in _scene_files(node):
+			if source in deltas and (node == root or root.is_ancestor_of(node)):
+				_apply(deltas[source], root.get_path_to(node))
+	_donor.free()
+	var after := _as_saved(root)
+	# A scene in the tree can differ from its file all along, by layout or by tool scripts.
+	var differed_all_along := func(key: String) -> bool:
+		return not key in _edited and Stored.same(_before.get(key), after.get(key))
+	return Stored.differences(after, verified).all(differed_all_along)
+
+
+func _apply(delta: Dictionary, top: String) -> void:
+	for link: Dictionary in delta.disconnected:
+		var connection := _find_connection(root, top, link)
+		if connection:
+			connection["signal"].disconnect(connection.callable)
+	for path: String in delta.removed:
+		_remove(_join(top, path))
+	# Read before any node leaves the donor.
+	var connections: Array = delta.connected.map(
+		func(link: Dictionary) -> Dictionary: return _find_connection(_donor, top, link)
+	)
+	var places := {}
+	for path: String in delta.added:
+		var node := _donor.get_node_or_null(_join(top, path))
+		if node:
+			places[_join(top, path)] = node.get_index()
+	for path: String in places:
+		_add(path, places[path])
+	for path: String in delta.changed:
+		_copy(_join(top, path), delta.changed[path])
+	for index: int in connections.size():
+		var link: Dictionary = delta.connected[index]
+		var source := root.get_node_or_null(_join(top, link.source))
+		if source and connections[index] and not _find_connection(root, top, link):
+			_transplant.connect_like(source, connections[index])
+
+
+func _remove(path: String) -> void:
+	_edited[path] = true
+	var node := root.get_node_or_null(path)
+	if not node:
+		return
+	var owners := {}
+	for part in Transplant.subtree(node):
+		owners[part] = part.owner
+	if EditorInterface.get_inspector().get_edited_object() in owners:
+		EditorInterface.inspect_object(null)
+	node.get_parent().remove_child(node)
+	_shelf[_shelf_key(path)] = owners
+
+
+func _add(path: String, index: int) -> void:
+	_edited[path] = true
+	var parent := root.get_node_or_null(_join(path, ".."))
+	if not parent or root.has_node(path):
+		return
+	var owners: Dictionary = _shelf.get(_shelf_key(path), {})
+	_shelf.erase(_shelf_key(path))
+	if owners:
+		parent.add_child(owners.keys()[0])
+		for part: Variant in owners:
+			if is_instance_valid(part):
+				part.owner = owners[part]
+	else:
+		_transplant.move(_donor.get_node(path), parent, path.get_file())
+	parent.move_child(root.get_node(path), mini(index, parent.get_child_count() - 1))
+
+
+func _copy(path: String, names: Array) -> void:
+	var node := root.get_node_or_null(path)
+	var twin := _donor.get_node_or_null(path)
+	if not node or not twin:
+		return
+	for name: String in names:
+		_edited["%s:%s" % [path, name]] = true
+		node.set(name, _transplant.value_of(twin.get(name)))
+	# A new script starts from its defaults, and some setters move other properties.
+	var wanted := Stored.properties(twin)
+	if "script" in names or node is Control:
+		for name: String in Stored.differences(Stored.properties(node), wanted):
+			node.set(name, _transplant.value_of(twin.get(name)))
+	node.notify_property_list_changed()
+
+
+func _find_connection(scene_root: Node, top: String, link: Dictionary) -> Dictionary:
+	var source := scene_root.get_node_or_null(_join(top, link.source))
+	var target := scene_root.get_node_or_null(_join(top, link.target))
+	return (
+		Transplant.find_connection(source, link["signal"], target, link.method) if source and target else {}
+	)
+
+
+func _shelf_key(path: String) -> String:
+	return "%d %s" % [root.get_instance_id(), path]
+
+
+static func _join(top: String, path: String) -> String:
+	var joined := top.path_join(path).simplify_path()
+	return joined if joined else "."
+
+
+## The scene that a node is an instance of, and those that it inherits.
+static func _scene_files(node: Node) -> PackedStringArray:
+	var files := PackedStringArray()
+	var scene := ResourceLoader.get_cached_ref(node.scene_file_path) as PackedScene
+	while scene:
+		files.append(scene.resource_path)
+		scene = scene.get_state().get_node_instance(0)
+	return files if files else PackedStringArray([node.scene_file_path])
+
+
+## What saving the scene would write: its nodes, their properties and its connections.
+static func _as_saved(top: Node) -> Dictionary:
+	var scene := PackedScene.new()
+	scene.pack(top)
+	var state := scene.get_state()
+	var saved := {}
+	for index in state.get_node_count():
+		var path := _join(".", state.get_node_path(index))
+		saved[path] = state.get_node_type(index)
+		for property in state.get_node_property_count(index):
+			var key := "%s:%s" % [path, state.get_node_property_name(index, property)]
+			saved[key] = Stored.plain(state.get_node_property_value(index, property))
+	for index in state.get_connection_count():
+		var from := "%s:%s" % [state.get_connection_source(index), state.get_connection_signal(index)]
+		var to := "%s:%s" % [state.get_connection_target(index), state.get_connection_method(index)]
+		saved[from + " " + to] = state.get_connection_flags(index)
+	return saved

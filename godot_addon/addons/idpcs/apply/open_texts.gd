@@ -1,0 +1,46 @@
+@tool
+extends RefCounted
+## The scripts, text files and shaders that are open in the editor's code editors.
+
+const Resources := preload("resources.gd")
+
+
+## The script editor's tabs, by path. A built-in script's path is "scene::id".
+static func in_script_editor() -> Dictionary[String, CodeEdit]:
+	var found: Dictionary[String, CodeEdit] = {}
+	for editor in EditorInterface.get_script_editor().get_open_script_editors():
+		if editor.get_base_editor() is CodeEdit:
+			found[editor.get_meta("_edit_res_path", "")] = editor.get_base_editor()
+	return found
+
+
+## The tabs that show any of `paths`. Call it before the shaders are reloaded: their tabs are known by text.
+static func showing(paths: Array) -> Dictionary[String, CodeEdit]:
+	var found: Dictionary[String, CodeEdit] = {}
+	var scripts := in_script_editor()
+	for path: String in paths:
+		var resource := ResourceLoader.get_cached_ref(path)
+		if path in scripts:
+			found[path] = scripts[path]
+		elif resource is Shader or resource is ShaderInclude:
+			for editor in Resources.editor_parts("ShaderTextEditor"):
+				for code: CodeEdit in editor.find_children("*", "CodeEdit", true, false):
+					if code.text == resource.code.replace("\r", ""):
+						found[path] = code
+	return found
+
+
+static func is_unsaved(code: CodeEdit) -> bool:
+	return code.get_version() != code.get_saved_version()
+
+
+static func show_file(code: CodeEdit, path: String) -> void:
+	var line := code.get_caret_line()
+	var column := code.get_caret_column()
+	var scroll := code.scroll_vertical
+	code.text = FileAccess.get_file_as_string(path)
+	code.clear_undo_history()
+	code.tag_saved_version()
+	code.set_caret_line(line)
+	code.set_caret_column(column)
+	code.scroll_vertical = scroll

@@ -1,0 +1,81 @@
+@tool
+extends RefCounted
+## Brings an editor's file list, settings and loaded resources up to date with files that were just written.
+
+
+## `update` has the `files` in the order to load them, the `dropped` properties of each resource, the changed
+## `settings`, the files to `reimport`, and whether only a full `scan` can find all that is new.
+static func refresh(update: Dictionary) -> void:
+	var file_system := EditorInterface.get_resource_filesystem()
+	await settle()
+	var needs_scan: bool = update.scan
+	for path: String in update.files:
+		var folder := path.get_base_dir()
+		var is_listed := file_system.get_filesystem_path(folder) != null
+		needs_scan = needs_scan or is_listed != DirAccess.dir_exists_absolute(folder)
+	for path: String in update.files:
+		file_system.update_file(path)
+	if needs_scan:
+		file_system.scan()
+		await settle()
+	if update.reimport:
+		file_system.reimport_files(update.reimport)
+	_refresh_settings(update.settings)
+	for path: String in update.dropped:
+		_reset(ResourceLoader.get_cached_ref(path), update.dropped[path])
+	for path: String in update.files + update.dependent_scripts:
+		if ResourceLoader.has_cached(path) and FileAccess.file_exists(path) and not path in update.reimport:
+			_reload(ResourceLoader.get_cached_ref(path))
+
+
+static func settle() -> void:
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await Engine.get_main_loop().process_frame
+
+
+## The parts of the editor that have no public API, by class.
+static func editor_parts(type: String) -> Array[Node]:
+	return EditorInterface.get_base_control().get_parent().find_children("*", type, true, false)
+
+
+static func _reload(resource: Resource) -> void:
+	var path := resource.resource_path
+	if resource is GDScript:
+		resource.source_code = FileAccess.get_file_as_string(path)
+		resource.reload(true)
+	elif resource is Shader or resource is ShaderInclude:
+		resource.code = FileAccess.get_file_as_string(path)
+	else:
+		ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
+	EditorInterface.set_object_edited(resource, false)
+
+
+## Loading over a resource leaves alone the properties that its file no longer mentions.
+static func _reset(resource: Resource, properties: Array) -> void:
+	if not resource:
+		return
+	var blank: Resource = ClassDB.instantiate(resource.get_class())
+	blank.set_script(resource.get_script())
+	for name: String in properties:
+		resource.set(name, null if name == "script" else blank.get(name))
+
+
+static func _refresh_settings(settings: Dictionary) -> void:
+	for name: String in settings:
+		if settings[name] != null:
+			ProjectSettings.set_setting(name, str_to_var(settings[name]))
+		elif ProjectSettings.has_setting(name):
+			ProjectSettings.set_setting(name, ProjectSettings.property_get_revert(name))
+	var sections := settings.keys().map(func(name: String) -> String: return name.get_slice("/", 0))
+	if "autoload" in sections:
+		_call_editor("EditorAutoloadSettings", "update_autoload")
+	if "input" in sections:
+		_call_editor("ProjectSettingsEditor", "_update_action_map_editor")
+
+
+static func _call_editor(type: String, method: String) -> void:
+	var parts := editor_parts(type)
+	if parts and parts[0].has_method(method):
+		parts[0].call(method)
+	else:
+		push_warning("IDPCS changed the project settings. Reload the project to see them in the editor.")

@@ -1,0 +1,99 @@
+@tool
+extends RefCounted
+## Finds and saves the edits that exist only in the editor's memory.
+
+const OpenTexts := preload("open_texts.gd")
+const Resources := preload("resources.gd")
+const Stored := preload("../operations/stored.gd")
+
+const UNSAVED_MARK := "(*)"
+const RESOURCE_EXTENSIONS: PackedStringArray = ["tres", "gdshader", "gdshaderinc"]
+
+
+static func among(paths: Array) -> Array:
+	var in_tabs := _scenes() + _texts()
+	return paths.filter(func(path: String) -> bool: return path in in_tabs or _differs_from_file(path))
+
+
+## Saves only what was edited: saving an untouched scene can rewrite it in a newer format.
+static func save(suspects: Array) -> void:
+	var current := EditorInterface.get_edited_scene_root()
+	var scenes := _scenes()
+	for path: String in scenes:
+		await show_scene(path)
+		EditorInterface.save_scene()
+	if scenes and current:
+		await show_scene(current.scene_file_path)
+	var tabs := OpenTexts.in_script_editor()
+	for path: String in _texts():
+		var script := ResourceLoader.get_cached_ref(path) as Script
+		if script and path in tabs:
+			script.source_code = tabs[path].text
+			if ResourceSaver.save(script) == OK:
+				tabs[path].tag_saved_version()
+	for path: String in (
+		suspects + _edited_resources(EditorInterface.get_resource_filesystem().get_filesystem())
+	):
+		if _differs_from_file(path):
+			ResourceSaver.save(ResourceLoader.get_cached_ref(path))
+	if _texts():
+		EditorInterface.save_all_scenes()  # The only way to save plain text files and built-in scripts.
+
+
+static func show_scene(path: String) -> void:
+	var current := EditorInterface.get_edited_scene_root()
+	if path and (not current or current.scene_file_path != path):
+		EditorInterface.open_scene_from_path(path)
+		# The editor ignores a second switch in the same frame.
+		await Engine.get_main_loop().process_frame
+
+
+## The editor has no API for this but its tabs' titles. If they can't be read, every scene counts.
+static func _scenes() -> Array:
+	var open := Array(EditorInterface.get_open_scenes()).filter(func(path: String) -> bool: return path != "")
+	var holders := Resources.editor_parts("EditorSceneTabs")
+	var bars := holders[0].find_children("*", "TabBar", true, false) if holders else []
+	if bars.is_empty():
+		return open
+	var names := []
+	for tab: int in bars[0].tab_count:
+		var title: String = bars[0].get_tab_title(tab)
+		if title.ends_with(UNSAVED_MARK):
+			names.append(title.trim_suffix(UNSAVED_MARK).get_file())
+	return open.filter(
+		func(path: String) -> bool: return path.get_file().get_basename() in names or path.get_file() in names
+	)
+
+
+static func _texts() -> Array:
+	var tabs := OpenTexts.in_script_editor()
+	var unsaved := tabs.keys().filter(
+		func(path: String) -> bool: return path != "" and OpenTexts.is_unsaved(tabs[path])
+	)
+	return unsaved.map(func(path: String) -> String: return path.get_slice("::", 0))
+
+
+static func _differs_from_file(path: String) -> bool:
+	if not path.get_extension() in RESOURCE_EXTENSIONS or not ResourceLoader.has_cached(path):
+		return false
+	var saved := (
+		ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
+		if FileAccess.file_exists(path)
+		else null
+	)
+	var live := ResourceLoader.get_cached_ref(path)
+	return (
+		saved
+		and not Stored.same(Stored.properties(live, Stored.DEEPEST), Stored.properties(saved, Stored.DEEPEST))
+	)
+
+
+static func _edited_resources(folder: EditorFileSystemDirectory) -> Array:
+	var paths := []
+	for index in folder.get_file_count():
+		var resource := ResourceLoader.get_cached_ref(folder.get_file_path(index))
+		if resource and EditorInterface.is_object_edited(resource):
+			paths.append(resource.resource_path)
+	for index in folder.get_subdir_count():
+		paths.append_array(_edited_resources(folder.get_subdir(index)))
+	return paths

@@ -1,0 +1,79 @@
+@tool
+extends RefCounted
+## Reads what a property's hint says about its values.
+
+
+## The names of an enum's values or of flags, with their numbers.
+static func choices(property: Dictionary) -> Dictionary[String, int]:
+	var found: Dictionary[String, int] = {}
+	var are_flags: bool = property.hint == PROPERTY_HINT_FLAGS
+	if not are_flags and property.hint != PROPERTY_HINT_ENUM:
+		return found
+	var number := -1
+	for entry: String in property.hint_string.split(",", false):
+		number = 1 << found.size() if are_flags else number + 1
+		if ":" in entry and entry.get_slice(":", 1).is_valid_int():
+			number = entry.get_slice(":", 1).to_int()
+			entry = entry.get_slice(":", 0)
+		found[entry] = number
+	return found
+
+
+## The number for "Center", "center" or "HORIZONTAL_ALIGNMENT_CENTER"; null if no choice has that name.
+static func number_of(name: String, options: Dictionary[String, int]) -> Variant:
+	var wanted := _letters(name)
+	var best := ""
+	for option in options:
+		var letters := _letters(option)
+		if letters == wanted:
+			return options[option]
+		var is_constant := name == name.to_upper() and "_" in name
+		if is_constant and wanted.ends_with(letters) and letters.length() > _letters(best).length():
+			best = option
+	return options[best] if best else null
+
+
+## The lowest and the highest value that the inspector would allow.
+static func limits(property: Dictionary) -> PackedFloat64Array:
+	var parts: PackedStringArray = property.hint_string.replace(" ", "").split(",")
+	if property.hint != PROPERTY_HINT_RANGE or parts.size() < 2:
+		return [-INF, INF]
+	var scale := PI / 180.0 if "radians_as_degrees" in parts or "radians" in parts else 1.0
+	return [
+		-INF if "or_less" in parts else parts[0].to_float() * scale,
+		INF if "or_greater" in parts else parts[1].to_float() * scale,
+	]
+
+
+## A property description for the items of a typed array, or with `part` 1 for a dictionary's values.
+static func item(property: Dictionary, part := 0) -> Dictionary:
+	var text: String = property.hint_string.get_slice(";", part) if property.hint_string else ""
+	if property.hint == PROPERTY_HINT_TYPE_STRING or ":" in text:
+		var head := text.get_slice(":", 0)
+		var hint := head.get_slice("/", 1).to_int() if "/" in head else 0
+		return of_type(head.get_slice("/", 0).to_int(), hint, text.substr(head.length() + 1))
+	for type in TYPE_MAX:
+		if type_string(type) == text:
+			return of_type(type)
+	if text.is_empty() or text == "Variant":
+		return of_type(TYPE_NIL)
+	return of_type(TYPE_OBJECT, PROPERTY_HINT_RESOURCE_TYPE, text)
+
+
+static func of_type(type: int, hint := 0, hint_string := "") -> Dictionary:
+	return {"type": type, "hint": hint, "hint_string": hint_string}
+
+
+static func type_name(property: Dictionary) -> String:
+	if property.type == TYPE_NIL:
+		return "Variant"
+	if property.type != TYPE_OBJECT:
+		return type_string(property.type)
+	for name: Variant in [property.get("class_name", ""), property.get("hint_string", "")]:
+		if name:
+			return name
+	return "Object"
+
+
+static func _letters(name: String) -> String:
+	return name.to_lower().remove_chars(" _-")

@@ -1,0 +1,82 @@
+@tool
+extends RefCounted
+## Finds classes and properties by name, and the nearest name for a wrong one.
+
+const LEAST_SIMILARITY := 0.4
+const HEADINGS := PROPERTY_USAGE_CATEGORY | PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP
+
+
+## A sentence to append to an error, or nothing if no name is close.
+static func suggest(wrong: String, names: PackedStringArray) -> String:
+	var nearest := ""
+	var best := LEAST_SIMILARITY
+	for name in names:
+		var similarity := name.to_lower().similarity(wrong.to_lower())
+		if similarity > best:
+			best = similarity
+			nearest = name
+	return " Did you mean %s?" % nearest if nearest else ""
+
+
+static func script_of_class(type: String) -> Script:
+	for entry in ProjectSettings.get_global_class_list():
+		if entry["class"] == type:
+			return load(entry.path)
+	return null
+
+
+static func unknown_class(type: String) -> String:
+	var known := ClassDB.get_class_list()
+	for entry in ProjectSettings.get_global_class_list():
+		known.append(entry["class"])
+	return "There is no class %s.%s" % [type, suggest(type, known)]
+
+
+## Why no `base` of this type can be made, or nothing if one can.
+static func why_not_creatable(type: String, base: String) -> String:
+	var script := script_of_class(type)
+	var native := String(script.get_instance_base_type()) if script else type
+	if script and native.is_empty():
+		return "The script of %s does not compile." % type
+	if not ClassDB.class_exists(native):
+		return unknown_class(type)
+	if not ClassDB.is_parent_class(native, base):
+		return "%s is not a kind of %s." % [type, base]
+	if not ClassDB.can_instantiate(native) or (script and script.is_abstract()):
+		return "%s is abstract; use one of its subclasses." % type
+	return ""
+
+
+static func create(type: String) -> Object:
+	var script := script_of_class(type)
+	var object: Object = ClassDB.instantiate(script.get_instance_base_type() if script else StringName(type))
+	if script:
+		object.set_script(script)
+	return object
+
+
+static func is_a(object: Object, type: String) -> bool:
+	var script: Script = object.get_script()
+	while script:
+		if script.get_global_name() == type or script.resource_path == type:
+			return true
+		script = script.get_base_script()
+	return object.is_class(type)
+
+
+static func properties(object: Object) -> Dictionary[String, Dictionary]:
+	var found: Dictionary[String, Dictionary] = {}
+	for property in object.get_property_list():
+		if not property.usage & HEADINGS:
+			found[property.name] = property
+	return found
+
+
+static func unknown_node(root: Node, path: String) -> String:
+	var known := PackedStringArray()
+	for node in root.find_children("*", "", true, false):
+		known.append(root.get_path_to(node))
+	var hint := ' The root is ".", and paths start below it.'
+	if path.get_slice("/", 0) != root.name:
+		hint = suggest(path, known)
+	return "There is no node %s.%s" % [path, hint]

@@ -1,0 +1,63 @@
+@tool
+extends Logger
+## Collects the engine's errors, each once, with the place in the project that caused it.
+
+const MOST_ERRORS := 500
+
+## The file to blame for an error that names none.
+var subject := ""
+
+var _errors: Dictionary[String, Dictionary] = {}
+var _taken := 0
+var _mutex := Mutex.new()
+
+
+func _log_error(
+	_function: String,
+	file: String,
+	line: int,
+	code: String,
+	rationale: String,
+	_editor_notify: bool,
+	error_type: int,
+	backtraces: Array[ScriptBacktrace]
+) -> void:
+	if error_type == ERROR_TYPE_WARNING:
+		return
+	var error := {"message": rationale if rationale else code, "file": subject, "line": 0}
+	if file.begins_with("res://"):
+		error.merge({"file": file, "line": line}, true)
+	elif error_type != ERROR_TYPE_SHADER:
+		error.merge(_innermost_project_frame(backtraces), true)
+	else:
+		error.line = line
+	error["in_shader"] = error_type == ERROR_TYPE_SHADER
+	_mutex.lock()
+	if _errors.size() < MOST_ERRORS:
+		_errors[str(error)] = error
+	_mutex.unlock()
+
+
+## The errors since the last call.
+func take() -> Array:
+	_mutex.lock()
+	var errors := _errors.values().slice(_taken)
+	_taken = _errors.size()
+	_mutex.unlock()
+	return errors
+
+
+## Lets errors that were seen before count again.
+func forget() -> void:
+	_mutex.lock()
+	_errors.clear()
+	_taken = 0
+	_mutex.unlock()
+
+
+func _innermost_project_frame(backtraces: Array[ScriptBacktrace]) -> Dictionary:
+	for backtrace in backtraces:
+		for frame in backtrace.get_frame_count():
+			if backtrace.get_frame_file(frame).begins_with("res://"):
+				return {"file": backtrace.get_frame_file(frame), "line": backtrace.get_frame_line(frame)}
+	return {}

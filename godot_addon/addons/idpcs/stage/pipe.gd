@@ -1,0 +1,37 @@
+@tool
+extends RefCounted
+## Talks to the sidecar over standard input and output.
+##
+## Each input line holds a mark and the file that has the request. Replies carry the mark, because the
+## project's own code prints to the same output.
+
+signal requested(request: Dictionary)
+
+const LONGEST_LINE := 8192
+
+var _mark := ""
+var _reader := Thread.new()
+
+
+## Blocks. The end of input means that the sidecar is gone, and so this process ends too.
+func read() -> Dictionary:
+	var line := OS.read_string_from_stdin(LONGEST_LINE).strip_edges()
+	if line.is_empty():
+		OS.kill(OS.get_process_id())
+	_mark = line.get_slice(" ", 0)
+	# Unlike JSON.parse, this keeps whole numbers apart from floats.
+	return str_to_var(FileAccess.get_file_as_string(line.substr(_mark.length() + 1).uri_decode()))
+
+
+func listen() -> void:
+	_reader.start(_read_forever)
+
+
+func send(message: Dictionary) -> void:
+	Engine.print_to_stdout = true
+	print(_mark, JSON.stringify(message))
+
+
+func _read_forever() -> void:
+	while true:
+		requested.emit.call_deferred(read())

@@ -1,0 +1,86 @@
+@tool
+extends SceneTree
+## The main loop of the hidden editor in which plans are rehearsed.
+
+const ErrorLog := preload("error_log.gd")
+const Names := preload("../operations/names.gd")
+const Pipe := preload("pipe.gd")
+const Reflection := preload("../operations/reflection.gd")
+const Resources := preload("../apply/resources.gd")
+const SceneDraft := preload("../operations/scene_draft.gd")
+const Settings := preload("../operations/settings.gd")
+
+var _pipe := Pipe.new()
+var _log := ErrorLog.new()
+## Kept from "edit_scene" until "confirm_scene".
+var _draft: SceneDraft
+
+
+func _initialize() -> void:
+	OS.add_logger(_log)
+	await process_frame
+	await Resources.settle()
+	_pipe.requested.connect(_on_requested)
+	_pipe.listen()
+
+
+func _on_requested(request: Dictionary) -> void:
+	# Saving and importing are not allowed in a deferred call.
+	await process_frame
+	var reply: Variant = await call("_" + request.method, request)
+	_pipe.send(reply if reply is Dictionary else {"error": "The stage failed: %s" % str(_log.take())})
+
+
+func _refresh(request: Dictionary) -> Dictionary:
+	_draft = null
+	await Resources.refresh(request)
+	return {}
+
+
+func _edit_scene(request: Dictionary) -> Dictionary:
+	_draft = SceneDraft.new(request.scene)
+	var before := ""
+	if request.operations[0].op != "scene.create":
+		_log.forget()
+		var problem := _draft.open()
+		if problem:
+			return {"error": problem + _engine_complaint(), "index": 0}
+		before = _draft.save()
+	for index: int in request.operations.size():
+		_log.forget()
+		var problem := _draft.perform(request.operations[index])
+		if problem:
+			return {"error": problem, "index": index}
+	var after := _draft.save()
+	if after.is_empty():
+		return {"error": "The engine could not save the scene." + _engine_complaint(), "index": 0}
+	return {"before": before, "after": after}
+
+
+func _confirm_scene(_request: Dictionary) -> Dictionary:
+	var missing := _draft.missing_from_file()
+	_draft = null
+	return {"missing": missing}
+
+
+func _setting_text(request: Dictionary) -> Dictionary:
+	var operation: Dictionary = request.operation
+	return Settings.input_action(operation) if operation.op == "input.set" else Settings.setting(operation)
+
+
+func _reflect_class(request: Dictionary) -> Dictionary:
+	return Reflection.of_class(request.name)
+
+
+func _reflect_node(request: Dictionary) -> Dictionary:
+	var draft := SceneDraft.new(request.scene)
+	var problem := draft.open()
+	if problem:
+		return {"error": problem}
+	var node := draft.root.get_node_or_null(request.node)
+	return Reflection.of_object(node) if node else {"error": Names.unknown_node(draft.root, request.node)}
+
+
+func _engine_complaint() -> String:
+	var errors := _log.take()
+	return " " + errors[0].message if errors else ""
