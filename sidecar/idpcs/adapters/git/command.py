@@ -1,0 +1,71 @@
+"""Runs the git program."""
+
+import os
+import tempfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from idpcs.records.errors import RefusedError
+from idpcs.system.programs import search_path
+
+# Without this, importing GitPython fails when git is not on the PATH.
+os.environ["GIT_PYTHON_REFRESH"] = "quiet"
+
+from git.cmd import Git
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    output: bytes
+    errors: str
+
+
+@dataclass(frozen=True)
+class GitCommand:
+    program: Path
+    folder: Path
+    environment: dict[str, str] = field(default_factory=dict)
+
+    def with_environment(self, **variables: str) -> "GitCommand":
+        return replace(self, environment=self.environment | variables)
+
+    def attempt(self, *arguments: str, stdin: bytes = b"") -> Outcome:
+        with tempfile.TemporaryFile() as stream:
+            stream.write(stdin)
+            stream.seek(0)
+            status, output, errors = Git(self.folder).execute(
+                [str(self.program), *arguments],
+                istream=stream,
+                env={"PATH": search_path(), "GIT_OPTIONAL_LOCKS": "0", **self.environment},
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+            )
+        return Outcome(status, output, errors.encode(errors="replace").decode())  # Hooks print anything.
+
+    def run(self, *arguments: str, stdin: bytes = b"", failure: str = "Git failed.") -> bytes:
+        outcome = self.attempt(*arguments, stdin=stdin)
+        if outcome.status:
+            raise RefusedError(f"{failure}\n{outcome.errors}".strip())
+        return outcome.output
+
+    def line(self, *arguments: str, stdin: bytes = b"", failure: str = "Git failed.") -> str:
+        return os.fsdecode(self.run(*arguments, stdin=stdin, failure=failure)).removesuffix("\n")
+
+    def records(self, *arguments: str) -> list[str]:
+        """The output of a command that is given -z."""
+        return split_records(self.run(*arguments))
+
+    def internal_path(self, name: str) -> Path:
+        """A file of the .git folder, wherever a linked worktree keeps it."""
+        return self.folder / self.line("rev-parse", "--git-path", name)
+
+
+def split_records(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def join_records(records: list[str]) -> bytes:
+    return os.fsencode("".join(f"{record}\0" for record in records))
