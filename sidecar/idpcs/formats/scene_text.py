@@ -93,6 +93,12 @@ def is_override(node: Section) -> bool:
     return not any(entry.name in ("type", "instance", "instance_placeholder") for entry in node.header)
 
 
+def child_index(node: Section) -> int | None:
+    """The place among its siblings, which is stored where some of them come from another scene."""
+    index = node.attribute("index") or ""
+    return int(index) if index.isdecimal() else None
+
+
 def connection_key(connection: Section) -> ConnectionKey:
     signal, method = connection.attribute("signal") or "", connection.attribute("method") or ""
     return ConnectionKey(_node_at(connection, "from"), signal, _node_at(connection, "to"), method)

@@ -1,0 +1,102 @@
+"""The nodes of scenes, with what they take from inherited and instanced scenes."""
+
+from dataclasses import dataclass, replace
+
+from idpcs.formats.scene_text import ROOT, lineage, parent_of
+from idpcs.graph.facts import StoredNode
+from idpcs.graph.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class SceneNode:
+    scene: str
+    path: str
+    """From the scene's root, which is "."."""
+    name: str
+    type: str | None
+    """The engine class. None where it comes from a scene that is binary, imported or missing."""
+    script: str | None
+    """The script in effect. A built-in one is SCENE::ID."""
+    instance: str | None
+    """The scene that it instances or, for a root, inherits."""
+    properties: dict[str, str]
+    """The raw values that this scene stores."""
+    line: int | None
+    """None for an inherited node that this scene has no section for."""
+
+
+Tree = dict[str, SceneNode]
+
+
+class SceneNodes:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._trees: dict[str, Tree] = {}
+
+    def tree(self, scene: str, inside: frozenset[str] = frozenset()) -> Tree:
+        """By path, in tree order. `inside` holds the scenes that are waiting for this one."""
+        if scene in inside or scene not in self.snapshot.facts:
+            return {}
+        if scene not in self._trees:
+            self._trees[scene] = self._build(scene, inside | {scene})
+        return self._trees[scene]
+
+    def _build(self, scene: str, inside: frozenset[str]) -> Tree:
+        nodes: Tree = {}
+        children: dict[str, list[str]] = {}
+        for stored in self.snapshot.facts[scene].nodes:
+            if stored.path == ROOT and stored.instance:
+                for path, base in self.tree(self.snapshot.target(stored.instance), inside).items():
+                    nodes[path] = replace(base, scene=scene, properties={}, line=None)
+                    _attach(children, path, None)
+            parent = nodes.get(parent_of(stored.path))
+            # An index also counts the children inside an instance, which are not listed.
+            are_siblings_known = parent is not None and (parent.path == ROOT or not parent.instance)
+            _attach(children, stored.path, stored.index if are_siblings_known else None)
+            nodes[stored.path] = self._node(scene, stored, nodes, inside)
+        ordered: Tree = {}
+        pending = [ROOT]
+        while pending:
+            path = pending.pop()
+            if path in nodes:
+                ordered[path] = nodes[path]
+            pending.extend(reversed(children.get(path, [])))
+        return ordered
+
+    def _node(self, scene: str, stored: StoredNode, nodes: Tree, inside: frozenset[str]) -> SceneNode:
+        instance = self.snapshot.target(stored.instance) if stored.instance else None
+        source = None
+        if instance:
+            source = self.tree(instance, inside).get(ROOT)
+        elif not stored.type and (source := self._find(nodes, stored.path, inside)):
+            instance = source.instance
+        script = self.snapshot.target(stored.script) if stored.script else None
+        if source and "script" not in stored.properties:
+            script = source.script
+        kind = stored.type or (source.type if source else None)
+        return SceneNode(
+            scene, stored.path, stored.name, kind, script, instance, stored.properties, stored.line
+        )
+
+    def _find(self, nodes: Tree, path: str, inside: frozenset[str]) -> SceneNode | None:
+        """Looks into instances too, the outermost first, since its overrides win."""
+        if path in nodes:
+            return nodes[path]
+        for above in reversed(list(lineage(path))):
+            instance = nodes[above].instance if above in nodes else None
+            if instance and instance not in inside:
+                rest = path if above == ROOT else path.removeprefix(f"{above}/")
+                if found := self._find(self.tree(instance, inside), rest, inside | {instance}):
+                    return found
+        return None
+
+
+def _attach(children: dict[str, list[str]], path: str, index: int | None) -> None:
+    """Lists a node under its parent, and so for any ancestors that have no section."""
+    if path in children:
+        return
+    children[path] = []
+    if path != ROOT:
+        _attach(children, parent_of(path), None)
+        siblings = children[parent_of(path)]
+        siblings.insert(len(siblings) if index is None else index, path)
