@@ -1,0 +1,129 @@
+"""Asks one model, with bounded retries."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import Any
+from urllib.parse import urlsplit
+
+from idpcs.gateway.background import run_cancellable
+from idpcs.gateway.failures import explain, quote
+from idpcs.gateway.library import load_litellm
+from idpcs.gateway.messages import Message, Reply, Tool, read_message
+from idpcs.records.errors import IdpcsError, ModelError, SetupError
+from idpcs.system.cancel import Cancellation
+from idpcs.system.keys import key_variable, load_key, provider_of
+from idpcs.system.settings import ModelSettings
+
+WITHHELD = "[secret withheld]"
+
+_LONGEST_WAIT_SECONDS = 60
+_BYTES_PER_TOKEN = 4
+# A shorter key is a local server's placeholder, and may be an ordinary word.
+_SHORTEST_REAL_KEY = 16
+# These run on the user's machine, or sign in through their cloud's own credentials.
+_KEYLESS_PROVIDERS = frozenset(
+    {"bedrock", "hosted_vllm", "llamafile", "lm_studio", "ollama", "ollama_chat", "sagemaker", "vertex_ai"}
+)
+
+
+def estimate_tokens(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False).encode()) // _BYTES_PER_TOKEN
+
+
+class ModelClient:
+    def __init__(
+        self, settings: ModelSettings, cancellation: Cancellation, report: Callable[[str], None]
+    ) -> None:
+        self._settings = settings
+        self._cancellation = cancellation
+        self._report = report
+        self._key = load_key(settings)
+
+    def ask(self, messages: list[Message], tools: Sequence[Tool]) -> Reply:
+        for attempt in itertools.count(1):
+            self._cancellation.check()
+            try:
+                return run_cancellable(self._request(messages, tools), self._cancellation)
+            except IdpcsError:
+                raise
+            except Exception as error:
+                failure, said = explain(error, self._settings), quote(error, self._key)
+            # Raised out here, the error does not carry the provider's, which may hold the key.
+            wait = 2 ** (attempt - 1) if failure.retry_after is None else failure.retry_after
+            if attempt >= failure.attempts or wait > _LONGEST_WAIT_SECONDS:
+                break
+            self._report(f"The model {failure.cause}; trying again in {wait:.0f} s")
+            self._cancellation.sleep(wait)
+        place = f" at {_host(self._settings.base_url)}" if self._settings.base_url else ""
+        tries = f", after {attempt} tries" if attempt > 1 else ""
+        message = f"The model {self._settings.name}{place} {failure.cause}{tries}. {failure.advice}"
+        raise ModelError(f"{message}\nDetail: {said}" if said else message)
+
+    async def _request(self, messages: list[Message], tools: Sequence[Tool]) -> Reply:
+        litellm = load_litellm()
+        async with asyncio.timeout(self._settings.timeout_seconds):
+            response = await litellm.acompletion(
+                **self._route(litellm.provider_list),
+                messages=self._without_key(messages),
+                tools=[{"type": "function", "function": asdict(tool)} for tool in tools],
+                timeout=self._settings.timeout_seconds,
+                max_retries=0,
+            )
+        choice = response.choices[0]
+        message, calls = read_message(choice.message.model_dump(exclude_none=True))
+        return Reply(
+            message=message,
+            text=choice.message.content or "",
+            calls=calls,
+            cut_off=choice.finish_reason == "length",
+            tokens=response.usage.total_tokens or estimate_tokens([*messages, message]),
+            # litellm prices a model that it does not know at zero.
+            dollars=response._hidden_params.get("response_cost") or None,
+        )
+
+    def _route(self, known_providers: list[str]) -> dict[str, Any]:
+        name, base_url = self._settings.name, self._settings.base_url
+        provider = provider_of(self._settings)
+        if base_url and not (base_url.startswith(("http://", "https://")) and _host(base_url)):
+            raise SetupError("The model's base URL must look like http://localhost:8080/v1.")
+        if provider not in known_providers:
+            if not base_url:
+                raise SetupError(
+                    f"The model {name} has no known provider. Name it as provider/model, such as "
+                    "anthropic/…, openai/…, gemini/… or ollama_chat/…, or give a base URL."
+                )
+            provider = "openai"
+        needs_key = provider not in _KEYLESS_PROVIDERS
+        if needs_key and not (self._key or base_url):
+            raise SetupError(
+                f"The model {name} needs a key. Enter it in the dock's settings, "
+                f"or set the environment variable {key_variable(self._settings)}."
+            )
+        route: dict[str, Any] = {
+            "model": f"{provider}/{name.removeprefix(provider + '/')}",
+            "api_base": base_url or None,
+            # Client libraries insist on a key even for a server that wants none.
+            "api_key": self._key or ("none" if needs_key else None),
+        }
+        if provider == "anthropic":
+            # Each turn repeats the last. Other providers cache that unasked.
+            route["cache_control_injection_points"] = [{"location": "message", "index": -1}]
+        return route
+
+    def _without_key(self, messages: list[Message]) -> Any:
+        """A copy, since litellm changes what it is given."""
+        text = json.dumps(messages)
+        if self._key and len(self._key) >= _SHORTEST_REAL_KEY:
+            text = text.replace(self._key, WITHHELD)
+        return json.loads(text)
+
+
+def _host(url: str) -> str:
+    """Without the user name and password that a URL may hold."""
+    try:
+        return urlsplit(url).netloc.rpartition("@")[2]
+    except ValueError:
+        return ""

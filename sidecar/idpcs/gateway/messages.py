@@ -1,0 +1,65 @@
+"""What goes to a model and what comes back, in the chat format that litellm takes."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+Message = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: dict[str, Any]
+    fault: str = ""
+    """Why the arguments could not be read."""
+
+    def answer(self, text: str) -> Message:
+        return {"role": "tool", "tool_call_id": self.id, "content": text}
+
+
+@dataclass(frozen=True)
+class Reply:
+    message: Message
+    """For the conversation's history, with whatever the provider needs back, such as signed reasoning."""
+    text: str
+    calls: list[ToolCall]
+    cut_off: bool
+    tokens: int
+    dollars: float | None
+
+
+def read_message(message: Message) -> tuple[Message, list[ToolCall]]:
+    """The message as a provider will take it back, and its calls."""
+    given = message.get("tool_calls") or []
+    calls = [_read_call(call) for call in given]
+    if not calls:
+        return {"role": "assistant", "content": message.get("content") or "(no answer)"}, []
+    # Providers refuse a history that holds arguments they cannot parse.
+    kept = [
+        {**raw, "function": {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)}}
+        for raw, call in zip(given, calls, strict=True)
+    ]
+    return {**message, "tool_calls": kept}, calls
+
+
+def _read_call(call: Message) -> ToolCall:
+    function = call.get("function") or {}
+    name = function.get("name") or "unnamed"
+    try:
+        # Models often leave the tabs and line breaks of code unescaped.
+        arguments = json.loads(function.get("arguments") or "{}", strict=False)
+        json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
+    except (ValueError, RecursionError) as error:
+        return ToolCall(call["id"], name, {}, f"The arguments are not valid JSON: {error}.")
+    if not isinstance(arguments, dict):
+        return ToolCall(call["id"], name, {}, "The arguments must be a JSON object.")
+    return ToolCall(call["id"], name, arguments)

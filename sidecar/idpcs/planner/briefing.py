@@ -1,0 +1,92 @@
+"""The first message to a model. It aims to hold all that a small task needs."""
+
+import contextlib
+import json
+import re
+
+from idpcs.formats.project_settings import read_settings
+from idpcs.operations.plan import Plan
+from idpcs.planner.descriptions import describe_file, describe_scene, tagged, within
+from idpcs.planner.prompts import prompt
+from idpcs.planner.relevance import likely_files
+from idpcs.planner.visible_files import listed_files
+from idpcs.planner.workbench import Workbench
+from idpcs.records.errors import InputError
+from idpcs.records.intent import Intent
+from idpcs.system.project import PROJECT_FILE
+
+# In characters.
+SETTINGS_SIZE = 3_000
+LISTING_SIZE = 6_000
+CONTENTS_SIZE = 24_000
+
+_ONE_FILE_SIZE = 10_000
+_MOST_FILES = 16
+_SHOWN_SETTINGS = re.compile(
+    r"application/(config/(name|features)|run/main_scene)$|(autoload|display|global_group|layer_names|physics)/"
+)
+_ASSETS_A_FOLDER = 6
+_AUTHORED = (".gd", ".tscn", ".tres", ".gdshader", ".cs")
+
+
+def write_briefing(intent: Intent, bench: Workbench, previous: Plan | None) -> str:
+    """The request comes last, where a model heeds it most."""
+    parts = [tagged("settings", _settings(bench)), tagged("files", _listing(bench))]
+    parts += _contents(likely_files(intent, bench, previous), bench)
+    if intent.selection.scene:
+        nodes = json.dumps(intent.selection.nodes, ensure_ascii=False)
+        parts.append(tagged("selection", f"Open scene: {intent.selection.scene}\nSelected nodes: {nodes}"))
+    if previous:
+        steps = "\n".join(step.model_dump_json(exclude_none=True) for step in previous.steps)
+        parts += [prompt("revision"), tagged("previous_plan", f"{previous.summary}\n{steps}".strip())]
+    parts.append(tagged("intent", intent.statement))
+    parts += [tagged("comment", comment) for comment in intent.comments]
+    return "\n\n".join(parts)
+
+
+def _settings(bench: Workbench) -> str:
+    settings = read_settings(bench.project.read(PROJECT_FILE) or b"")
+    lines = [
+        f"{name} = {_with_paths(raw, bench)}" for name, raw in settings.items() if _SHOWN_SETTINGS.match(name)
+    ]
+    actions = [name.removeprefix("input/") for name in settings if name.startswith("input/")]
+    lines.append(f"Input actions, beside the built-in ui_ ones: {', '.join(actions) or 'none'}")
+    return within(lines, SETTINGS_SIZE, f"read {PROJECT_FILE}")
+
+
+def _with_paths(raw: str, bench: Workbench) -> str:
+    return re.sub(r"uid://\w+", lambda uid: bench.graph.resolve(uid[0]) or uid[0], raw)
+
+
+def _listing(bench: Workbench) -> str:
+    """A line for each folder. A project too large for that gets counts for its upper folders."""
+    paths = sorted(listed_files(bench), key=lambda path: "/addons/" in path)
+    folders: dict[str, list[str]] = {}
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        folders.setdefault(f"{folder}/", []).append(name)
+    lines = [f"{folder}: {_names(names)}" for folder, names in folders.items()]
+    if len("\n".join(lines)) > LISTING_SIZE:
+        lines = [
+            f"{folder}: {len(names)} files" for folder, names in folders.items() if folder.count("/") <= 5
+        ]
+        lines.insert(0, f"{len(paths)} files; use find_files for their names.")
+    return within(lines, LISTING_SIZE, "use find_files")
+
+
+def _names(names: list[str]) -> str:
+    assets = [name for name in names if not name.endswith(_AUTHORED)]
+    shown = [name for name in names if name.endswith(_AUTHORED)] + assets[:_ASSETS_A_FOLDER]
+    return ", ".join(shown) + (f" and {len(names) - len(shown)} more" if len(shown) < len(names) else "")
+
+
+def _contents(paths: list[str], bench: Workbench) -> list[str]:
+    parts, room = [], CONTENTS_SIZE
+    for path in paths[:_MOST_FILES]:
+        describe = describe_scene if path.endswith(".tscn") else describe_file
+        with contextlib.suppress(InputError):
+            part = describe(bench, path, _ONE_FILE_SIZE)
+            if len(part) <= room:
+                parts.append(part)
+                room -= len(part)
+    return parts

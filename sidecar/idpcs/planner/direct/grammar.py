@@ -1,0 +1,80 @@
+"""Splits a line into a command's parts, without looking at the project."""
+
+import re
+from dataclasses import dataclass
+
+FORMS = (
+    "set NODE.PROPERTY to VALUE",
+    "set setting NAME to VALUE",
+    "add TYPE|SCENE.tscn [named NAME] [to NODE]",
+    "remove NODE",
+    "duplicate NODE [as NAME]",
+    "connect NODE.SIGNAL to NODE.METHOD",
+    "attach SCRIPT.gd [to NODE]",
+)
+THIS = "this"
+
+_QUOTED = r"""["“„][^"“”]*["“”]|(?<!\w)['‘][^'‘’]*['’]"""
+WORD = rf"(?:{_QUOTED}|\S)++"
+
+_PATTERNS = [
+    (verb, re.compile(pattern.replace(" ", r"\s+").replace("WORD", WORD), re.IGNORECASE | re.DOTALL))
+    for verb, pattern in (
+        ("setting", r"set setting (?P<subject>(?=\S*/)WORD) to (?P<value>.+)"),
+        ("set", r"set (?P<subject>WORD) to (?P<value>.+)"),
+        ("add", r"add (?P<subject>WORD)(?: named (?P<name>WORD))?(?: to (?P<target>WORD))?"),
+        ("remove", r"remove (?P<subject>WORD)"),
+        ("duplicate", r"duplicate (?P<subject>WORD)(?: as (?P<name>WORD))?"),
+        ("connect", r"connect (?P<subject>WORD) to (?P<target>WORD)"),
+        ("attach", r"attach (?P<subject>WORD)(?: to (?P<target>WORD))?"),
+    )
+]
+_MEMBER = re.compile(r"(?P<node>.*?\.tscn(?::[^.]*)?|[^.]*)\.(?P<member>(?!tscn\b).*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Command:
+    """Names have lost their quotes. The value is as typed. A part that was left out is empty."""
+
+    verb: str
+    subject: str
+    name: str = ""
+    target: str = ""
+    value: str = ""
+
+    def __str__(self) -> str:
+        words = ["set setting" if self.verb == "setting" else self.verb, quote(self.subject)]
+        if self.name:
+            words += ["named" if self.verb == "add" else "as", quote(self.name)]
+        if self.target or self.value:
+            words += ["to", self.value or quote(self.target)]
+        return " ".join(words)
+
+
+def parse_command(text: str) -> Command | None:
+    """None for free text."""
+    for verb, pattern in _PATTERNS:
+        if match := pattern.fullmatch(text.strip()):
+            parts = match.groupdict("")
+            value = parts.pop("value", "")
+            names = {part: unquote(word) for part, word in parts.items()}
+            return Command(verb, value=value, **names) if names["subject"] else None
+    return None
+
+
+def split_member(word: str) -> tuple[str, str]:
+    """Splits NODE.MEMBER. Node names hold no dots, but file names do. Without a node, that part is empty."""
+    match = _MEMBER.fullmatch(word)
+    return (match["node"], match["member"]) if match else ("", word)
+
+
+def unquote(word: str) -> str:
+    return re.sub(_QUOTED, lambda quoted: quoted[0][1:-1], word)
+
+
+def quote(name: str) -> str:
+    """The word that reads back as `name`."""
+    if not re.search(r"[\s'‘’]", name):
+        return name
+    node, member = split_member(name)
+    return f'"{node}".{member}' if node and re.fullmatch(r"[\w/.]*", member) else f'"{name}"'

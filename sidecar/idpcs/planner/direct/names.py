@@ -1,0 +1,205 @@
+"""Finds the nodes and files that a command's words name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from idpcs.formats.scene_text import ROOT
+from idpcs.graph.project_graph import SceneNode
+from idpcs.planner.direct.errors import MOST_CANDIDATES, MayBeProseError, Rewrite, ambiguous, unknown
+from idpcs.planner.direct.grammar import THIS
+from idpcs.planner.workbench import Workbench
+from idpcs.records.errors import InputError
+from idpcs.records.intent import Selection
+from idpcs.system.project import ADDON_FOLDER, RES
+
+SCENE_SUFFIXES = (".tscn", ".scn", ".glb", ".gltf", ".blend", ".fbx")
+
+_ADDONS = "res://addons/"
+# A 3D node stores all of these as its transform.
+_IN_TRANSFORM = ("position", "rotation", "rotation_degrees", "scale", "quaternion", "basis")
+
+
+@dataclass(frozen=True)
+class Place:
+    scene: str
+    path: str
+    source: str | None = field(default=None, compare=False)
+    """The scene that the node is an instance of."""
+    inherited: bool = field(default=False, compare=False)
+    """Whether the scene takes the node unchanged from its base."""
+
+    @classmethod
+    def of(cls, node: SceneNode) -> "Place":
+        return cls(node.scene, node.path, None if node.path == ROOT else node.instance, node.line is None)
+
+
+def is_selection(name: str) -> bool:
+    return name.lower() in ("", THIS)
+
+
+class Names:
+    def __init__(self, bench: Workbench, selection: Selection) -> None:
+        self._bench = bench
+        self._graph = bench.graph
+        self._selection = selection
+
+    @cached_property
+    def files(self) -> list[str]:
+        return sorted(path for path in self._graph.files() if not path.startswith(ADDON_FOLDER))
+
+    @cached_property
+    def nodes(self) -> list[SceneNode]:
+        """Those of the open scene first, and those of add-ons last."""
+        scenes = [path for path in self.files if path.endswith(".tscn")]
+        return [node for scene in sorted(scenes, key=self._rank) for node in self._graph.nodes(scene)]
+
+    def file(self, name: str, suffixes: tuple[str, ...], rewrite: Rewrite) -> str:
+        """A file by its res:// path or the end of it."""
+        name = name.replace("\\", "/")
+        files = [path for path in self.files if path.endswith(suffixes)]
+        if name.startswith("uid://"):
+            found = [path for path in [self._graph.resolve(name)] if path in files and path]
+        else:
+            found = _own_first([path for path in files if path == name or path.endswith(f"/{name}")])
+        if len(found) > 1:
+            raise ambiguous(f"{len(found)} files are named {name}.", [rewrite(path) for path in found])
+        if not found:
+            labels = files if name.startswith(RES) else map(self.file_label, files)
+            kind = f"{suffixes[0]} file" if suffixes[0] else "file"
+            raise unknown(f"The project has no {kind} named {name}.", name, labels, rewrite)
+        return found[0]
+
+    def file_label(self, path: str) -> str:
+        """The shortest name that means this file alone."""
+        name = path.rpartition("/")[2]
+        return name if len(self._files_by_name.get(name, [])) == 1 else path
+
+    def label(self, place: Place) -> str:
+        """A name that means this node alone."""
+        scene = self.file_label(place.scene)
+        return scene if place.path == ROOT else f"{scene}:{place.path}"
+
+    def matches(self, name: str, rewrite: Rewrite) -> list[Place]:
+        """Every node that the name could mean; at least one."""
+        if is_selection(name):
+            return self._selected()
+        if name.endswith(".tscn") or ".tscn:" in name:
+            scene, _, path = name.partition(".tscn")
+            path = path.removeprefix(":")
+            scene = self.file(f"{scene}.tscn", (".tscn",), lambda other: rewrite(_joined(other, path)))
+            return self._in_scene(scene, path or ROOT)
+        if found := self.find(name):
+            return found
+        depth = name.count("/") + 1
+        known = (
+            "/".join(node.path.split("/")[-depth:]) if node.path != ROOT else node.name for node in self.nodes
+        )
+        raise unknown(f"No scene has a node named {name}.", name, known, rewrite)
+
+    def find(self, name: str) -> list[Place]:
+        """By name or end of path; failing that, by class_name or autoload name."""
+        places = self._usable(self._graph.find_nodes(name))
+        if not places and (file := self.global_file(name)):
+            places = self._usable(
+                node for node in self.nodes if node.script == file or (node.scene, node.path) == (file, ROOT)
+            )
+        return places
+
+    def global_file(self, name: str) -> str | None:
+        """The file behind a class_name or an autoload."""
+        return self._graph.script_of_class(name) or self._graph.autoloads().get(name)
+
+    def to_edit(self, name: str, rewrite: Rewrite, setting: str | None = None) -> list[Place]:
+        """One node, or the whole selection. A scene's root stands for its instances of the same name."""
+        places = self.matches(name, rewrite)
+        if is_selection(name):
+            return places
+        place = self._only(name, originals(places), rewrite)
+        is_bare_root = place.path == ROOT and ".tscn" not in name
+        if setting and is_bare_root and (overriding := self._overriding(place, setting)):
+            raise ambiguous(
+                f"{self.label(overriding[0])} has its own {setting}, so a change to "
+                f"{self.label(place)} would not reach it.",
+                [rewrite(self.label(other)) for other in [*overriding, place]],
+            )
+        return [place]
+
+    def to_copy_or_remove(self, name: str, rewrite: Rewrite) -> list[Place]:
+        """One node, or the top nodes of the selection. A scene's root stands for its instances."""
+        places = self.matches(name, rewrite)
+        below_root = [place for place in places if place.path != ROOT]
+        if is_selection(name) and below_root == places:
+            return [p for p in places if not any(p.path.startswith(f"{other.path}/") for other in places)]
+        instances = below_root or self.instances(places)
+        if is_selection(name) or not instances or (".tscn" in name and not below_root):
+            raise InputError(
+                f"The root of {self.file_label(places[0].scene)} cannot be removed or duplicated.",
+                candidates=[str(rewrite(self.label(place))) for place in instances[:MOST_CANDIDATES]],
+            )
+        return [self._only(name, originals(instances), rewrite)]
+
+    def instances(self, places: list[Place]) -> list[Place]:
+        """The instances of those places that are roots."""
+        scenes = {place.scene for place in places if place.path == ROOT}
+        return [place for place in map(Place.of, self.nodes) if place.source in scenes]
+
+    def _only(self, name: str, places: list[Place], rewrite: Rewrite) -> Place:
+        if len(places) > 1:
+            candidates = [rewrite(self.label(place)) for place in places]
+            raise ambiguous(f"{name} could mean {len(places)} nodes.", candidates)
+        return places[0]
+
+    def _selected(self) -> list[Place]:
+        scene, nodes = self._selection.scene, self._selection.nodes
+        if not nodes:
+            raise MayBeProseError("No node is selected. Select one in the editor, or name it.")
+        if not scene:
+            raise InputError("The open scene has never been saved. Save it first.")
+        return [Place(scene, path) for path in dict.fromkeys(nodes)]
+
+    def _in_scene(self, scene: str, path: str) -> list[Place]:
+        exact = [node for node in self._graph.nodes(scene) if node.path == path]
+        found = exact or [node for node in self._graph.find_nodes(path) if node.scene == scene]
+        if not found:
+            # The engine also knows the nodes inside instances and imported scenes, and names the nearest.
+            self._bench.reflect_node(scene, path)
+        return [Place.of(node) for node in found] or [Place(scene, path)]
+
+    def _overriding(self, root: Place, setting: str) -> list[Place]:
+        stored_as = {setting, "transform"} if setting in _IN_TRANSFORM else {setting}
+        return [
+            Place.of(node)
+            for node in self.nodes
+            if Place.of(node).source == root.scene and not stored_as.isdisjoint(node.properties)
+        ]
+
+    def _usable(self, nodes: Iterable[SceneNode]) -> list[Place]:
+        places = [Place.of(node) for node in nodes if not node.scene.startswith(ADDON_FOLDER)]
+        scenes = set(_own_first([place.scene for place in places]))
+        return sorted((p for p in places if p.scene in scenes), key=lambda place: self._rank(place.scene))
+
+    def _rank(self, scene: str) -> tuple[bool, bool]:
+        return scene != self._selection.scene, scene.startswith(_ADDONS)
+
+    @cached_property
+    def _files_by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in self.files:
+            by_name.setdefault(path.rpartition("/")[2], []).append(path)
+        return by_name
+
+
+def originals(places: list[Place]) -> list[Place]:
+    """Leaves out each instance whose source scene's root is there too, and inherited copies."""
+    roots = {place.scene for place in places if place.path == ROOT}
+    return [place for place in places if place.source not in roots and not place.inherited] or places
+
+
+def _own_first(paths: list[str]) -> list[str]:
+    """Add-ons count only if the project itself has no match."""
+    return [path for path in paths if not path.startswith(_ADDONS)] or paths
+
+
+def _joined(scene: str, path: str) -> str:
+    return f"{scene}:{path}" if path else scene

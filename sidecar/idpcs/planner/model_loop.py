@@ -1,0 +1,152 @@
+"""The conversation in which a model reads the project, submits a plan and repairs it."""
+
+from pydantic import ValidationError
+
+from idpcs.gateway.client import ModelClient, estimate_tokens
+from idpcs.gateway.messages import Message, Reply, ToolCall
+from idpcs.operations.plan import Plan
+from idpcs.planner.briefing import write_briefing
+from idpcs.planner.prompts import prompt
+from idpcs.planner.read_tools import READ_TOOLS
+from idpcs.planner.submission import DECLINE, SUBMIT_PLAN, Decline, read_plan
+from idpcs.planner.tool_schema import list_mistakes, tool_of
+from idpcs.planner.visible_files import withhold_secrets
+from idpcs.planner.workbench import Workbench
+from idpcs.records.errors import InputError, ModelError
+from idpcs.records.intent import Intent
+from idpcs.system.settings import ModelSettings
+
+MOST_WASTED_TURNS = 3
+"""In a row."""
+
+_MOST_CALLS_A_TURN = 16
+_SHOWN_FINDINGS = 20
+_QUOTED_LENGTH = 300
+_DECLINE_LENGTH = 2000
+_TOOLS = [*(tool_of(name, model) for name, model in READ_TOOLS.items()), SUBMIT_PLAN, DECLINE]
+
+
+class _MisuseError(Exception):
+    """A call that got the model no further."""
+
+
+class ModelLoop:
+    def __init__(self, intent: Intent, bench: Workbench, settings: ModelSettings) -> None:
+        self._intent = intent
+        self._bench = bench
+        self._settings = settings
+        self._messages: list[Message] = []
+        self._reads: set[str] = set()
+        self._rehearsals = 0
+        self._finished = False
+        self._last_mistake = ""
+
+    def run(self, previous: Plan | None) -> None:
+        """If a limit is reached after a rehearsal, that plan goes to review with its findings."""
+        self._bench.report("Reading the project")
+        self._say(prompt("system"), role="system")
+        self._say(withhold_secrets(write_briefing(self._intent, self._bench, previous)))
+        shortfall = self._converse()
+        if not self._rehearsals:
+            raise ModelError(f"The model {self._settings.name} {shortfall}\nThe project is untouched.")
+
+    def _converse(self) -> str:
+        """Returns what kept the model from finishing, if anything did."""
+        settings = self._settings
+        client = ModelClient(settings, self._bench.cancellation, self._bench.report)
+        spent = wasted = 0
+        for turn in range(1, settings.max_turns + 1):
+            next_cost = estimate_tokens(self._messages)
+            if spent + next_cost > settings.max_tokens:
+                return _over_limit(f"{settings.max_tokens:,} tokens", "max_tokens")
+            if turn == settings.max_turns or spent + 2 * next_cost > settings.max_tokens:
+                self._say(prompt("last_turn"))
+            self._bench.report("The model is repairing its plan" if self._rehearsals else "Asking the model")
+            reply = client.ask(self._messages, _TOOLS)
+            self._bench.spend(reply.tokens, reply.dollars)
+            spent += reply.tokens
+            wasted = 0 if self._answer(reply) else wasted + 1
+            if self._finished:
+                return ""
+            if wasted == MOST_WASTED_TURNS:
+                return (
+                    f"gave no usable plan in {wasted} replies in a row. Try again, or choose a more "
+                    f"capable model that supports tool calls.\n{self._last_mistake}"
+                )
+        return _over_limit(f"{settings.max_turns} turns", "max_turns")
+
+    def _answer(self, reply: Reply) -> bool:
+        """Returns whether any of the reply was of use."""
+        self._messages.append(reply.message)
+        useful = False
+        for number, call in enumerate(reply.calls):
+            self._bench.cancellation.check()
+            try:
+                if number >= _MOST_CALLS_A_TURN:
+                    raise _MisuseError(f"A reply may hold at most {_MOST_CALLS_A_TURN} calls.")
+                result = self._carry_out(call)
+                useful = True
+            except _MisuseError as mistake:
+                result = f"Error: {mistake}"
+                self._last_mistake = f"Its last mistake, in {_excerpt(f'{call.name}: {mistake}')}"
+            if self._finished:
+                return True
+            self._messages.append(call.answer(withhold_secrets(result)))
+        if not reply.calls:
+            said = _excerpt(reply.text)
+            self._last_mistake = f"It called no tool, and said: {said}" if said else "Its reply was empty."
+        if reply.cut_off or not reply.calls:
+            self._say(prompt("cut_off" if reply.cut_off else "no_tool_call"))
+        return useful
+
+    def _carry_out(self, call: ToolCall) -> str:
+        if call.fault:
+            raise _MisuseError(call.fault)
+        try:
+            if call.name == SUBMIT_PLAN.name:
+                return self._submit(call)
+            if call.name == DECLINE.name:
+                message = Decline.model_validate(call.arguments).message[:_DECLINE_LENGTH]
+                raise ModelError(f"The model made no plan. It says: {message}")
+            if call.name in READ_TOOLS:
+                return self._read(call)
+        except ValidationError as error:
+            raise _MisuseError(list_mistakes(error)) from error
+        raise _MisuseError(f"There is no such tool. Use {', '.join(tool.name for tool in _TOOLS)}.")
+
+    def _read(self, call: ToolCall) -> str:
+        given = {name: value for name, value in call.arguments.items() if value is not None}
+        tool = READ_TOOLS[call.name].model_validate(given)
+        if repr(tool) in self._reads:
+            raise _MisuseError("The same call was answered above, and the project has not changed.")
+        self._reads.add(repr(tool))
+        try:
+            return tool.run(self._bench)
+        except InputError as error:
+            return f"Error: {error}"
+
+    def _submit(self, call: ToolCall) -> str:
+        try:
+            plan = read_plan(self._intent.statement, call.arguments)
+        except InputError as error:
+            raise _MisuseError(str(error)) from error
+        trial = self._bench.rehearse(plan)
+        self._rehearsals += 1
+        left = self._settings.max_repairs + 1 - self._rehearsals
+        self._finished = trial.verdict == "accept" or not left
+        findings = [f"- [{finding.level}] {finding}" for finding in trial.findings[:_SHOWN_FINDINGS]]
+        if len(trial.findings) > _SHOWN_FINDINGS:
+            findings.append(f"- and {len(trial.findings) - _SHOWN_FINDINGS} more")
+        return prompt("repair").format(verdict=trial.verdict, findings="\n".join(findings), left=left)
+
+    def _say(self, text: str, role: str = "user") -> None:
+        self._messages.append({"role": role, "content": text})
+
+
+def _over_limit(limit: str, setting: str) -> str:
+    return f"gave no plan within {limit}. Ask for less at once, or raise model.{setting} in the settings."
+
+
+def _excerpt(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _QUOTED_LENGTH else line[:_QUOTED_LENGTH] + "…"

@@ -1,0 +1,135 @@
+"""The tools with which a model reads the project. A class's docstring and fields are what the model sees."""
+
+from fnmatch import fnmatchcase
+
+from pydantic import Field
+
+from idpcs.planner.descriptions import describe_file, describe_reflection, describe_scene, within
+from idpcs.planner.visible_files import existing_path, is_source, listed_files, read_text
+from idpcs.planner.workbench import Workbench
+from idpcs.records.base import Record
+from idpcs.records.errors import InputError
+from idpcs.system.project import RES
+
+_LIST_SIZE = 12_000
+_PAGE_SIZE = 32_000
+_READ_SIZE = 64_000
+_MATCH_LENGTH = 200
+
+
+class ReadTool(Record):
+    def run(self, bench: Workbench) -> str:
+        """Raises InputError with a message for the model."""
+        raise NotImplementedError
+
+
+class FindFiles(ReadTool):
+    """List the project's files."""
+
+    pattern: str = ""
+    """Part of a path, or a glob such as ui/*.tscn. Left out, all files."""
+
+    def run(self, bench: Workbench) -> str:
+        return within(_matching(bench, self.pattern), _LIST_SIZE, "narrow the pattern") or "No file matches."
+
+
+class SearchText(ReadTool):
+    """Find lines in scripts, scenes, resources and settings, ignoring case."""
+
+    texts: list[str] = Field(min_length=1)
+    """Plain texts, not regular expressions. A line matches if it holds any of them."""
+    files: str = ""
+    """Part of a path, or a glob such as *.gd."""
+
+    def run(self, bench: Workbench) -> str:
+        wanted = [text.casefold() for text in self.texts]
+        found = []
+        paths = [path for path in _matching(bench, self.files) if self.files or is_source(path)]
+        for path in sorted(paths, key=lambda path: path.startswith("res://addons/")):
+            bench.cancellation.check()
+            try:
+                text = read_text(bench, path)
+            except InputError:
+                continue
+            if any(part in text.casefold() for part in wanted):
+                found += [
+                    f"{path}:{number}: {line.strip()[:_MATCH_LENGTH]}"
+                    for number, line in enumerate(text.split("\n"), 1)
+                    if any(part in line.casefold() for part in wanted)
+                ]
+        return within(found, _LIST_SIZE, "narrow the search") or "No line matches."
+
+
+class ReadFiles(ReadTool):
+    """Read text files. A long one comes in pages."""
+
+    paths: list[str] = Field(min_length=1, max_length=16)
+    first_line: int = Field(default=1, ge=0)
+
+    def run(self, bench: Workbench) -> str:
+        size = min(_PAGE_SIZE, _READ_SIZE // len(self.paths))
+        pages = []
+        for path in self.paths:
+            try:
+                pages.append(describe_file(bench, path, size, max(1, self.first_line)))
+            except InputError as error:
+                pages.append(f"Error: {error}")
+        return "\n\n".join(pages)
+
+
+class SceneTree(ReadTool):
+    """A scene's nodes with their types, scripts and stored properties, and its connections. Much shorter
+    than the scene's text."""
+
+    scene: str
+
+    def run(self, bench: Workbench) -> str:
+        return describe_scene(bench, _scene(bench, self.scene), _PAGE_SIZE)
+
+
+class NodeProperties(ReadTool):
+    """A node's properties with their types and values, and its signals, as the engine sees them."""
+
+    scene: str
+    node: str
+    """The path from the scene's root; "." is the root."""
+    matching: str = ""
+    """Show only members whose names hold this, methods included."""
+
+    def run(self, bench: Workbench) -> str:
+        reflection = bench.reflect_node(_scene(bench, self.scene), self.node)
+        return describe_reflection(reflection, self.matching, _LIST_SIZE, methods=bool(self.matching))
+
+
+class ClassReference(ReadTool):
+    """The properties, signals, methods and constants of an engine class or a class_name."""
+
+    name: str
+    matching: str = ""
+    """Show only members whose names hold this."""
+
+    def run(self, bench: Workbench) -> str:
+        return describe_reflection(bench.reflect_class(self.name), self.matching, _LIST_SIZE, methods=True)
+
+
+READ_TOOLS: dict[str, type[ReadTool]] = {
+    "find_files": FindFiles,
+    "search_text": SearchText,
+    "read_files": ReadFiles,
+    "scene_tree": SceneTree,
+    "node_properties": NodeProperties,
+    "class_reference": ClassReference,
+}
+
+
+def _matching(bench: Workbench, pattern: str) -> list[str]:
+    glob = pattern.removeprefix(RES).replace("**/", "").casefold()
+    glob = f"*{glob}" if "*" in glob else f"*{glob}*"
+    return [path for path in listed_files(bench) if fnmatchcase(path.removeprefix(RES).casefold(), glob)]
+
+
+def _scene(bench: Workbench, given: str) -> str:
+    path = existing_path(bench, given)
+    if not path.endswith(".tscn"):
+        raise InputError(f"{path} is not a text scene (.tscn).")
+    return path

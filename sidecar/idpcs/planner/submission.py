@@ -1,0 +1,114 @@
+"""The tools with which a model ends its work: a plan, or a reason for giving none."""
+
+import json
+from typing import Any, get_args
+
+from pydantic import Field, ValidationError
+
+from idpcs.gateway.client import WITHHELD
+from idpcs.gateway.messages import Tool
+from idpcs.operations.plan import AnyOperation, Plan
+from idpcs.planner.tool_schema import Schema, holds_json, list_mistakes, portable, tool_of
+from idpcs.records.base import Record
+from idpcs.records.errors import InputError
+
+_OPERATIONS = {model.model_fields["op"].default: model for model in get_args(AnyOperation)}
+_SCHEMAS = {op: model.model_json_schema() for op, model in _OPERATIONS.items()}
+
+
+class Decline(Record):
+    """End without a plan: ask the user a question that the project cannot answer, or say why no change
+    should be made."""
+
+    message: str = Field(min_length=1)
+    """Shown to the user as written."""
+
+
+def _fields(schema: Schema) -> dict[str, Schema]:
+    return {name: field for name, field in schema["properties"].items() if name != "op"}
+
+
+def _reference(op: str, schema: Schema) -> str:
+    fields = _fields(schema)
+    names = ", ".join(name if name in schema["required"] else f"{name}?" for name in fields)
+    notes = [f"`{name}`: {field['description']}" for name, field in fields.items() if "description" in field]
+    return " ".join([f"{op}({names}): {schema['description']}", *notes])
+
+
+def _submit_tool() -> Tool:
+    """All operations share one flat object, as providers disagree on unions."""
+    fields: dict[str, Schema] = {"op": {"type": "string", "enum": list(_SCHEMAS)}}
+    for schema in _SCHEMAS.values():
+        for name, field in _fields(schema).items():
+            fields[name] = portable(field)
+            fields[name].pop("description", None)
+            if holds_json(field):
+                fields[name]["description"] = "JSON, as text."
+    operation = {
+        "type": "object",
+        "description": "Give `op` and only that operation's fields; ? marks an optional one.\n"
+        + "\n".join(_reference(op, schema) for op, schema in _SCHEMAS.items()),
+        "properties": fields,
+        "required": ["op"],
+    }
+    return Tool(
+        "submit_plan",
+        "Rehearse a whole plan on a fresh copy of the project. If it passes, it goes to the user for review "
+        "and your work is done. If not, you get the findings.",
+        {
+            "type": "object",
+            "properties": {
+                "summary": portable(Plan.model_json_schema()["properties"]["summary"]),
+                "operations": {"type": "array", "items": operation},
+            },
+            "required": ["summary", "operations"],
+        },
+    )
+
+
+SUBMIT_PLAN = _submit_tool()
+DECLINE = tool_of("decline", Decline)
+
+
+def read_plan(statement: str, arguments: dict[str, Any]) -> Plan:
+    """Raises InputError with the mistakes, for the model to correct."""
+    given = _decoded(arguments.get("operations"))
+    if not isinstance(given, list) or not given:
+        raise InputError("`operations` must be a list of at least one operation.")
+    operations, mistakes = [], []
+    for number, fields in enumerate(given, 1):
+        try:
+            operations.append(_read_operation(fields))
+        except InputError as error:
+            mistakes.append(f"Operation {number}: {error}")
+    if mistakes:
+        raise InputError("\n".join(mistakes))
+    return Plan(intent=statement, summary=str(arguments.get("summary") or ""), operations=operations)
+
+
+def _read_operation(given: object) -> AnyOperation:
+    if not isinstance(given, dict) or str(given.get("op")) not in _SCHEMAS:
+        raise InputError(f"`op` must be one of {', '.join(_SCHEMAS)}.")
+    if WITHHELD in json.dumps(given):
+        raise InputError(f"{WITHHELD} stands for text that you were not shown. Edit around it.")
+    schema = _SCHEMAS[given["op"]]
+    fields = {}
+    for name, value in given.items():
+        declared = schema["properties"].get(name)
+        # Some models fill in every field of the flat object, with blanks where they have nothing to say.
+        is_blank = value in (None, "", "{}", "[]", "null", [], {}) or (declared is None and value == 0)
+        if name in schema["required"] or not is_blank:
+            fields[name] = _decoded(value) if declared and holds_json(declared) else value
+    try:
+        operation: AnyOperation = _OPERATIONS[given["op"]].model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"{list_mistakes(error)}. Usage: {_reference(given['op'], schema)}") from error
+    return operation
+
+
+def _decoded(value: object) -> object:
+    """Text that is not JSON stands for itself."""
+    try:
+        return json.loads(value, strict=False) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return value

@@ -1,0 +1,48 @@
+"""Tool schemas in the subset of JSON Schema that every provider takes.
+
+That subset has no references, unions, untyped values or objects with free keys. A field that would need
+one is declared as a string that holds JSON.
+"""
+
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from idpcs.gateway.messages import Tool
+
+Schema = dict[str, Any]
+
+_SHOWN_MISTAKES = 8
+
+
+def tool_of(name: str, model: type[BaseModel]) -> Tool:
+    """The model's docstring describes the tool, and its fields are the parameters."""
+    schema = model.model_json_schema()
+    fields = {field: portable(spec) for field, spec in schema["properties"].items()}
+    parameters = {"type": "object", "properties": fields, "required": schema.get("required", [])}
+    return Tool(name, " ".join(schema["description"].split()), parameters)
+
+
+def portable(field: Schema) -> Schema:
+    described = {"description": field["description"]} if "description" in field else {}
+    return (_plain_type(field) or {"type": "string"}) | described
+
+
+def holds_json(field: Schema) -> bool:
+    return _plain_type(field) is None
+
+
+def _plain_type(field: Schema) -> Schema | None:
+    options = [option for option in field.get("anyOf", [field]) if option.get("type") != "null"]
+    kind = options[0].get("type") if len(options) == 1 else None
+    if kind == "array":
+        items = _plain_type(options[0]["items"])
+        return items and {"type": kind, "items": items}
+    return None if kind in (None, "object") else {"type": kind}
+
+
+def list_mistakes(error: ValidationError) -> str:
+    return "; ".join(
+        ": ".join(filter(None, [".".join(map(str, mistake["loc"])), mistake["msg"]]))
+        for mistake in error.errors()[:_SHOWN_MISTAKES]
+    )
