@@ -3,6 +3,7 @@ extends EditorPlugin
 ## Puts the add-on's parts together.
 
 const Applier := preload("apply/applier.gd")
+const Dock := preload("dock/dock.gd")
 const ExportFilter := preload("export_filter.gd")
 const Link := preload("link/link.gd")
 
@@ -12,6 +13,7 @@ const EXPORT_OPTIONS: Array[String] = [
 
 var link: Link
 var applier: Applier
+var dock: Dock
 
 var _export_filter: ExportFilter
 
@@ -25,10 +27,16 @@ func _enter_tree() -> void:
 	add_child(link)
 	applier = Applier.new(self, link)
 	add_child(applier)
+	dock = load(get_script().resource_path.get_base_dir().path_join("dock/dock.tscn")).instantiate()
+	# A column of its own, so that the Inspector stays in sight.
+	add_control_to_dock(DOCK_SLOT_RIGHT_UR, dock)
+	dock.start(self, link, applier)
 
 
 func _exit_tree() -> void:
 	if link:
+		remove_control_from_docks(dock)
+		dock.queue_free()
 		applier.queue_free()
 		link.queue_free()
 		link = null

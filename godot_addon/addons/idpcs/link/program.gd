@@ -3,7 +3,7 @@ extends Node
 ## Runs one program at a time, with no shell, and without making the editor wait.
 
 signal printed(errors_so_far: String)
-signal _ended(status: int)
+signal ended(status: int)
 
 const CHUNK_BYTES := 65_536
 const TIMED_OUT := -1
@@ -33,14 +33,21 @@ func _process(_delta: float) -> void:
 
 
 ## Returns "ok", "output" and "errors". The first word of [param command] is an absolute path.
-func run(command: PackedStringArray, timeout_seconds: int) -> Dictionary:
+## [param search_path], if given, is the program's PATH.
+func run(command: PackedStringArray, timeout_seconds: int, search_path := "") -> Dictionary:
 	_output.clear()
 	_errors.clear()
 	_deadline_msec = Time.get_ticks_msec() + timeout_seconds * 1000
+	# A child can only inherit its environment.
+	var own_path := OS.get_environment("PATH")
+	if search_path:
+		OS.set_environment("PATH", search_path)
 	_child = OS.execute_with_pipe(command[0], command.slice(1), false)
+	if search_path:
+		OS.set_environment("PATH", own_path)
 	if _child.is_empty():
 		return {"ok": false, "output": "", "errors": "%s could not be started." % command[0]}
-	var status: int = await _ended
+	var status: int = await ended
 	return {
 		"ok": status == 0,
 		"output": _output.get_string_from_utf8().strip_edges(),
@@ -50,7 +57,7 @@ func run(command: PackedStringArray, timeout_seconds: int) -> Dictionary:
 
 func _end(status: int) -> void:
 	_child = {}
-	_ended.emit(status)
+	ended.emit(status)
 
 
 static func _drain(pipe: FileAccess) -> PackedByteArray:

@@ -1,0 +1,38 @@
+@tool
+extends ScrollContainer
+## The project's intents, newest first.
+
+const Rows := preload("../parts/rows.gd")
+const Session := preload("../session.gd")
+const Words := preload("../words.gd")
+
+const STATEMENT_CHARACTERS := 140
+
+var _session: Session
+var _entries := []
+
+
+func start(session: Session) -> void:
+	_session = session
+	visibility_changed.connect(_refresh)
+	session.link.connected.connect(_refresh)
+	session.link.notified.connect(_refresh.unbind(2))
+
+
+func _refresh() -> void:
+	if not is_visible_in_tree():
+		return
+	var reply := await _session.list_history()
+	var entries: Array = reply.get("result", {}).get("changes", [])
+	%Empty.text = reply.error.message if reply.has("error") else "No intents yet."
+	%Empty.visible = entries.is_empty()
+	if entries != _entries:
+		_entries = entries
+		%Intents.fill("History", entries, _row)
+
+
+func _row(entry: Dictionary) -> Control:
+	var status := Words.status(entry)
+	var statement := Words.clip(entry.statement, STATEMENT_CHARACTERS)
+	var detail := "%s · %s" % [status.title, Words.local_time(entry.created_at)]
+	return Rows.note(status.icon, statement, detail, _session.open.bind(entry.change))

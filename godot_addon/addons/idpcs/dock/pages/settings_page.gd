@@ -1,0 +1,55 @@
+@tool
+extends ScrollContainer
+## Chooses the model. The key goes to the sidecar and never comes back.
+
+const Link := preload("../../link/link.gd")
+
+var _link: Link
+
+
+func start(link: Link) -> void:
+	_link = link
+	link.connected.connect(_load)
+	visibility_changed.connect(_load)
+	%SaveSettings.pressed.connect(_save)
+	for field: LineEdit in [%Model, %BaseUrl, %Key]:
+		field.text_submitted.connect(_save.unbind(1))
+		field.text_changed.connect(%Outcome.hide.unbind(1))
+
+
+func _load() -> void:
+	if is_visible_in_tree():
+		_show(await _exchange("settings.get", {}), "")
+
+
+func _save() -> void:
+	get_viewport().gui_release_focus()
+	var params := {"model": %Model.text.strip_edges(), "base_url": %BaseUrl.text.strip_edges()}
+	if %Key.text.strip_edges():
+		params.key = %Key.text.strip_edges()
+	_show(await _exchange("settings.set", params), "Saved.")
+
+
+## The reply replaces the fields, so nothing may be typed into them meanwhile.
+func _exchange(method: String, params: Dictionary) -> Dictionary:
+	_set_editable(false)
+	var reply := await _link.request(method, params)
+	_set_editable(true)
+	return reply
+
+
+func _set_editable(editable: bool) -> void:
+	%SaveSettings.disabled = not editable
+	for field: LineEdit in [%Model, %BaseUrl, %Key]:
+		field.editable = editable
+
+
+func _show(reply: Dictionary, success: String) -> void:
+	%Outcome.text = reply.error.message if reply.has("error") else success
+	%Outcome.theme_type_variation = "IdpcsBad" if reply.has("error") else "IdpcsGood"
+	%Outcome.visible = not %Outcome.text.is_empty()
+	if reply.has("result"):
+		%Model.text = reply.result.model
+		%BaseUrl.text = reply.result.base_url
+		%Key.text = ""
+		%Key.placeholder_text = "A key is set" if reply.result.has_key else "No key is set"

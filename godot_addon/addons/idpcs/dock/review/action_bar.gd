@@ -1,0 +1,133 @@
+@tool
+extends VBoxContainer
+## The buttons under a change, which never scroll away.
+
+signal edit_requested(statement: String)
+signal settings_requested
+
+const Session := preload("../session.gd")
+const Words := preload("../words.gd")
+
+const NAMED_SCENES := 3
+
+var _session: Session
+var _way_on := {}
+
+@onready var _buttons: Dictionary[String, Button] = {
+	"approve": %Approve,
+	"merge": %Keep,
+	"revise": %Revise,
+	"reject": %Reject,
+	"undo": %Undo,
+	"redo": %Redo,
+	"rollback": %RollBack,
+	"cancel": %Cancel,
+}
+
+
+func start(session: Session, plugin: EditorPlugin) -> void:
+	_session = session
+	for action in _buttons:
+		_buttons[action].pressed.connect(_ask_for_comment if action == "revise" else _act.bind(action))
+	%Once.pressed.connect(_act.bind("answer", {"scope": "once"}))
+	%ForIntent.pressed.connect(_act.bind("answer", {"scope": "intent"}))
+	%ForProject.pressed.connect(_act.bind("answer", {"scope": "project"}))
+	%WayOn.pressed.connect(func() -> void: _act(_way_on.action, _way_on.params))
+	%EditIntent.pressed.connect(func() -> void: edit_requested.emit(session.change.statement))
+	%OpenSettings.pressed.connect(settings_requested.emit)
+	%CommentText.submitted.connect(_revise)
+	%SendComment.pressed.connect(_revise)
+	%DropComment.pressed.connect(_close_comment)
+	%Guard.timeout.connect(update)
+	plugin.scene_changed.connect(update.unbind(1))
+	plugin.scene_closed.connect(update.unbind(1), CONNECT_DEFERRED)
+
+
+## Locks the buttons for a moment, so that a click meant for what was here before does nothing.
+func guard() -> void:
+	%Guard.start()
+
+
+func update() -> void:
+	var change := _session.change
+	var actions: Array = change.get("actions", [])
+	var locked: bool = not _session.is_ready() or not %Guard.is_stopped()
+	%Comment.visible = %Comment.visible and "revise" in actions
+	%Buttons.visible = not %Comment.visible
+	for action in _buttons:
+		_buttons[action].visible = action in actions
+		_buttons[action].disabled = locked
+	# Approving can start another rehearsal, and that must be stoppable.
+	%Cancel.disabled = _session.link.state != _session.link.State.CONNECTED or _session.busy == "cancel"
+	%Answers.visible = "answer" in actions
+	%EditIntent.visible = change.get("state", "") in ["failed", "cancelled", "rejected"]
+	%OpenSettings.visible = change.get("state") == "failed" and change.error in ["setup", "model"]
+	_way_on = _find_way_on(_session.refusal)
+	%WayOn.visible = _way_on.get("action") in actions
+	%WayOn.text = _way_on.get("label", "")
+	for button: Button in [%Once, %ForIntent, %ForProject, %WayOn, %SendComment]:
+		button.disabled = locked
+	_warn_of_reloads(change.reloads if "approve" in actions else [])
+
+
+static func _find_way_on(refusal: Dictionary) -> Dictionary:
+	if refusal.is_empty():
+		return {}
+	var params: Dictionary = refusal.params
+	match [refusal.data.get("kind"), refusal.action]:
+		["unsaved", "approve"]:
+			return _way("Save and rehearse again", "approve", {"save": true})
+		["unsaved", _]:
+			return _way("Save and roll back", "rollback", params.merged({"save": true}, true))
+		["uncommitted", "merge"]:
+			var files: Array = params.get("include", []) + refusal.data.get("files", [])
+			return _way("Include these files and keep", "merge", {"include": files})
+		["breaks_project", "rollback"]:
+			return _way("Roll back anyway", "rollback", params.merged({"force": true}, true))
+	return {}
+
+
+static func _way(label: String, action: String, params: Dictionary) -> Dictionary:
+	return {"label": label, "action": action, "params": params}
+
+
+func _warn_of_reloads(scenes: Array) -> void:
+	var open := scenes.filter(EditorInterface.get_open_scenes().has)
+	var names := ", ".join(
+		open.slice(0, NAMED_SCENES).map(func(path: String) -> String: return path.get_file())
+	)
+	if open.size() > NAMED_SCENES:
+		names += " and %d more" % (open.size() - NAMED_SCENES)
+	%Reloads.visible = not open.is_empty()
+	%Reloads.text = (
+		"Approving reloads %s and clears %s undo history." % [names, "its" if open.size() == 1 else "their"]
+	)
+
+
+func _act(action: String, params := {}) -> void:
+	get_viewport().gui_release_focus()
+	if action == "cancel":
+		_session.cancel()
+	else:
+		_session.act(action, params)
+
+
+func _ask_for_comment() -> void:
+	%Comment.show()
+	update()
+	%CommentText.grab_focus()
+
+
+func _close_comment() -> void:
+	%Comment.hide()
+	guard()
+	update()
+
+
+func _revise() -> void:
+	var comment: String = %CommentText.text.strip_edges()
+	if comment and _session.is_ready():
+		get_viewport().gui_release_focus()
+		if await _session.act("revise", {"comment": comment}):
+			%CommentText.text = ""
+			_close_comment()

@@ -1,0 +1,92 @@
+@tool
+extends VBoxContainer
+## One change: where it stands, its review, and what can be done with it.
+
+signal edit_requested(statement: String)
+signal settings_requested
+
+const EditorContext := preload("../editor_context.gd")
+const Rows := preload("../parts/rows.gd")
+const Session := preload("../session.gd")
+const Words := preload("../words.gd")
+
+var _session: Session
+var _shown := {}
+var _shown_refusal := {}
+
+@onready var _scroll: ScrollContainer = %Scroll
+
+
+func start(session: Session, plugin: EditorPlugin) -> void:
+	_session = session
+	session.changed.connect(_update)
+	visibility_changed.connect(_on_visibility_changed)
+	%Report.revealed.connect(_scroll_to)
+	%Actions.start(session, plugin)
+	%Actions.edit_requested.connect(edit_requested.emit)
+	%Actions.settings_requested.connect(settings_requested.emit)
+
+
+func _update() -> void:
+	var change := _session.change
+	%Change.visible = not change.is_empty()
+	if change and not is_same(change, _shown):
+		if %Report.fill(change) or change.state != _shown.state or change.message != _shown.message:
+			_scroll.scroll_vertical = 0
+			%Actions.guard()
+		_show_status(change)
+		_shown = change
+	if not is_same(_session.refusal, _shown_refusal):
+		_shown_refusal = _session.refusal
+		_show_refusal(_shown_refusal)
+	var progress: String = Words.BUSY.get(_session.busy, "")
+	if change.get("state", "") in Session.WORKING:
+		progress = change.progress if change.progress else "Working…"
+	%Progress.visible = not progress.is_empty()
+	%ProgressText.text = progress
+	%Actions.update()
+
+
+func _show_status(change: Dictionary) -> void:
+	var status := Words.status(change)
+	var hint: String = status.hint
+	if change.state == "kept" and change.commit:
+		hint = "Commit %s, also on %s." % [change.commit.left(8), change.branch]
+	%Statement.text = Words.clip(change.statement)
+	%Comments.fill("", change.comments, func(comment: String) -> Control: return Rows.note("Edit", comment))
+	%StatusCard.theme_type_variation = "IdpcsCard" + status.tone
+	%Status.fill(status.icon, status.title, "" if change.message else hint)
+	%Message.text = Words.clip(change.message)
+	%Message.visible = not change.message.is_empty()
+	%Candidates.fill("Did you mean", change.candidates, Rows.choice.bind(_propose))
+
+
+func _show_refusal(refusal: Dictionary) -> void:
+	%Refusal.visible = not refusal.is_empty()
+	if refusal.is_empty():
+		return
+	_scroll.scroll_vertical = 0
+	%Actions.guard()
+	%RefusalText.text = Words.clip(refusal.message)
+	%RefusedFiles.fill("", refusal.data.get("files", []), _file_row)
+	%RefusedFindings.fill("", refusal.data.get("findings", []), %Report.finding_row)
+	%RefusedCandidates.fill("", refusal.data.get("candidates", []), Rows.choice.bind(_propose))
+
+
+func _file_row(path: String) -> Control:
+	return Rows.note("File", Words.short_path(path), "", EditorContext.open.bind(path))
+
+
+func _propose(command: String) -> void:
+	get_viewport().gui_release_focus()
+	_session.propose(command, EditorContext.selection())
+
+
+func _scroll_to(height: float) -> void:
+	_scroll.scroll_vertical += roundi(height - _scroll.get_global_rect().get_center().y)
+
+
+func _on_visibility_changed() -> void:
+	if is_visible_in_tree():
+		%Actions.guard()
+		%Actions.update()

@@ -1,0 +1,127 @@
+@tool
+extends VBoxContainer
+## The body of a review: findings, plan, risk, diffs and evidence.
+
+## Asks to scroll to this height on the screen.
+signal revealed(height: float)
+
+const Diff := preload("diff.gd")
+const EditorContext := preload("../editor_context.gd")
+const Rows := preload("../parts/rows.gd")
+const Words := preload("../words.gd")
+
+const FILE_VIEW := preload("file_view.tscn")
+## Further files start folded.
+const UNFOLDED_FILES := 6
+const UNFOLDED_CHARACTERS := 20_000
+const BOOKKEEPING: Array[String] = ["uid", "import"]
+## What the report is drawn from. Other fields can change without folding the diffs again.
+const FIELDS: Array[String] = [
+	"change", "summary", "steps", "risk", "risk_reasons", "findings", "files", "code", "evidence", "tokens"
+]
+
+var _change := {}
+var _unfolded_files := 0
+var _unfolded_characters := 0
+
+
+## Returns whether there is anything new to read.
+func fill(change: Dictionary) -> bool:
+	var before := _change
+	_change = change
+	if FIELDS.all(func(field: String) -> bool: return change.get(field) == before.get(field)):
+		return false
+	_unfolded_files = 0
+	_unfolded_characters = 0
+	%Findings.fill(Words.count(change.findings.size(), "finding"), change.findings, finding_row)
+	%Plan.fill("Plan", _plan(), _note)
+	%Code.fill("New code that would run", change.code, _file_row)
+	%Files.fill(Words.count(change.files.size(), "file"), change.files, _file_row)
+	%Evidence.fill("Evidence", _evidence(), _note)
+	%Output.fill(
+		"", _output(), func(file: Dictionary) -> Control: return FILE_VIEW.instantiate().fill(file, false)
+	)
+	%Footnote.text = _footnote()
+	return true
+
+
+func finding_row(finding: Dictionary) -> Control:
+	if not finding.get("file"):
+		return Rows.note("StatusError", finding.message)
+	var line: int = finding.line if finding.get("line") else 0
+	var place := Words.short_path(finding.file) + (":%d" % line if line else "")
+	return Rows.note("StatusError", place, finding.message, _open.bind(finding.file, line))
+
+
+## A finding counts the lines of the rehearsed file, which the project may not have yet.
+func _open(path: String, line: int) -> void:
+	var files: Array = _change.get("files", [])
+	var index := files.find_custom(func(file: Dictionary) -> bool: return file.path == path)
+	if index < 0 or _change.state in ["applied", "kept"]:
+		EditorContext.open(path, line)
+		return
+	EditorContext.open(path, Diff.line_before(files[index].diff, line) if line else 0)
+	revealed.emit(await %Files.row_at(index).reveal(line))
+
+
+func _note(arguments: Array) -> Control:
+	return Rows.note(arguments[0], arguments[1], arguments[2])
+
+
+func _plan() -> Array:
+	var rows := []
+	if _change.summary and _change.summary != _change.statement and [_change.summary] != _change.steps:
+		rows.append(["", _change.summary, ""])
+	for step: String in _change.steps:
+		rows.append(["ArrowRight", step, ""])
+	if rows and _change.risk:
+		var title := "Risk %s: %s" % [_change.risk, Words.RISKS.get(_change.risk, "")]
+		rows.append(
+			["StatusWarning" if _change.risk >= "L4" else "Info", title, "\n".join(_change.risk_reasons)]
+		)
+	return rows
+
+
+func _file_row(file: Dictionary) -> Control:
+	var unfolded: bool = (
+		_unfolded_files < UNFOLDED_FILES
+		and _unfolded_characters < UNFOLDED_CHARACTERS
+		and file.path.get_extension() not in BOOKKEEPING
+	)
+	if unfolded:
+		_unfolded_files += 1
+		_unfolded_characters += mini(file.get("diff", file.get("text")).length(), Diff.PAGE_CHARACTERS)
+	var flagged: Array[int] = []
+	for finding: Dictionary in _change.findings:
+		if finding.file == file.path and finding.line:
+			flagged.append(int(finding.line))
+	return FILE_VIEW.instantiate().fill(file, unfolded, flagged)
+
+
+func _evidence() -> Array:
+	var rows := []
+	for level: Dictionary in _change.evidence.levels if _change.evidence else []:
+		var check: Array = Words.CHECKS[level.status]
+		rows.append([check[0], level.level.capitalize() + check[1], level.detail])
+	return rows
+
+
+func _output() -> Array:
+	var path: Variant = _change.evidence.get("log") if _change.evidence else null
+	if not path or not FileAccess.file_exists(path):
+		return []
+	return [{"path": "The game's output", "text": FileAccess.get_file_as_string(path)}]
+
+
+func _footnote() -> String:
+	var lines := PackedStringArray()
+	var evidence: Dictionary = _change.evidence if _change.evidence else {}
+	if evidence.get("engine"):
+		var where := "in a sandbox" if evidence.sandboxed else "without a sandbox"
+		lines.append("Rehearsed %s in %.1f s, on Godot %s." % [where, evidence.seconds, evidence.engine])
+	if evidence.get("earlier_findings"):
+		lines.append("Not counted: %s from before." % Words.count(evidence.earlier_findings, "finding"))
+	if evidence or _change.tokens:
+		lines.append(Words.cost(_change))
+	lines.append(_change.change)
+	return "\n".join(lines)

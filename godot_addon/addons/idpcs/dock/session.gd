@@ -1,0 +1,160 @@
+@tool
+extends RefCounted
+## Which change the dock shows, and what its buttons ask of the sidecar. The views only draw this.
+
+signal changed
+## The user asked for the current change, so it should come to the front.
+signal opened
+
+const Applier := preload("../apply/applier.gd")
+const Link := preload("../link/link.gd")
+
+const HISTORY_LIMIT := 500
+const WORKING: Array[String] = ["planning", "rehearsing"]
+const WAITING: Array[String] = ["planning", "rehearsing", "asking", "review"]
+## A change in one of these states has nothing left to read or decide, so another may take its place.
+const SETTLED: Array[String] = ["undone", "kept", "rolled_back", "rejected", "revised", "cancelled"]
+
+var link: Link
+## The change on show; empty at first.
+var change := {}
+## Why the last step was refused: the error, with that step's "action" and "params".
+var refusal := {}
+## The action that the sidecar is carrying out, if any.
+var busy := ""
+## Changes from elsewhere that wait for their turn, by id, oldest first.
+var queued: Dictionary[String, Dictionary] = {}
+
+var _applier: Applier
+var _announced: Dictionary[String, Dictionary] = {}
+
+
+func _init(sidecar: Link, applier: Applier) -> void:
+	link = sidecar
+	_applier = applier
+	link.connected.connect(_catch_up)
+	link.notified.connect(_on_notified)
+	link.state_changed.connect(changed.emit)
+	applier.refused.connect(_on_refused)
+
+
+func is_ready() -> bool:
+	return link.state == Link.State.CONNECTED and busy.is_empty()
+
+
+## Returns whether the sidecar took the intent.
+func propose(text: String, selection: Dictionary) -> bool:
+	var request := Crypto.new().generate_random_bytes(16).hex_encode()
+	return await _perform("propose", {"text": text, "selection": selection, "request": request})
+
+
+## Does one of the current change's actions. Returns whether it was done.
+func act(action: String, params := {}) -> bool:
+	return await _perform(action, params.merged({"id": change.change}, true))
+
+
+## Works while another action is under way, too.
+func cancel() -> void:
+	if busy:
+		link.request("change.cancel", {"id": change.change})
+	else:
+		act("cancel")
+
+
+func open(id: String) -> bool:
+	return await _perform("show", {"id": id})
+
+
+func list_history() -> Dictionary:
+	return await link.request("change.list", {"limit": HISTORY_LIMIT})
+
+
+func dismiss_queued() -> void:
+	queued.clear()
+	changed.emit()
+
+
+func _perform(action: String, params: Dictionary) -> bool:
+	if busy:
+		return false
+	busy = action
+	refusal = {}
+	changed.emit()
+	if action in ["propose", "revise"] and link.state == Link.State.CONNECTED:
+		await _applier.save_open_work()
+	var reply := await link.request("change." + action, params)
+	busy = ""
+	if reply.has("error"):
+		refusal = reply.error.merged({"action": action, "params": params})
+	else:
+		# Work goes on in the sidecar, so a notification can overtake the reply.
+		var latest: Dictionary = reply.result
+		_show(_announced.get(latest.change, latest) if latest.state in WORKING else latest)
+	_announced.clear()
+	changed.emit()
+	opened.emit()
+	return reply.has("result")
+
+
+func _show(next: Dictionary) -> void:
+	if next.change != change.get("change") or next.state != change.get("state"):
+		refusal = {}
+	change = next
+	queued.erase(next.change)
+
+
+func _on_notified(method: String, params: Dictionary) -> void:
+	if method != "change.updated":
+		return
+	if busy:
+		_announced[params.change] = params
+	_offer(params)
+
+
+func _offer(other: Dictionary) -> void:
+	var vacant: bool = (
+		busy.is_empty() and refusal.is_empty() and (change.is_empty() or change.state in SETTLED)
+	)
+	if other.change == change.get("change") or vacant:
+		_show(other)
+	elif other.state in WAITING:
+		queued[other.change] = other
+	else:
+		queued.erase(other.change)
+	changed.emit()
+
+
+## Finds what happened while the editor was closed or the link was down.
+func _catch_up() -> void:
+	refusal = {}
+	if change:
+		await _fetch(change.change)
+	var entries: Array = (await list_history()).get("result", {}).get("changes", [])
+	var waiting := entries.filter(func(entry: Dictionary) -> bool: return entry.state in WAITING)
+	waiting.reverse()
+	queued.clear()
+	for entry: Dictionary in waiting:
+		if entry.change != change.get("change"):
+			queued[entry.change] = entry
+	if waiting:
+		await _fetch(waiting[-1].change)
+	elif change.is_empty() and entries and entries[0].state == "applied":
+		await _fetch(entries[0].change)
+	changed.emit()
+
+
+func _fetch(id: String) -> void:
+	var reply := await link.request("change.show", {"id": id})
+	if reply.has("result"):
+		_offer(reply.result)
+
+
+func _on_refused(id: String, error: Dictionary) -> void:
+	var reply := await link.request("change.show", {"id": id})
+	if reply.has("result"):
+		if change.get("state", "") in WAITING:
+			queued[change.change] = change
+		_show(reply.result)
+	refusal = error.merged({"data": {}, "action": "undo", "params": {}})
+	changed.emit()
+	opened.emit()

@@ -1,0 +1,81 @@
+@tool
+extends RefCounted
+## The protocol's codes as the dock says them. An icon is one of the editor's; a tone is one of style.gd's.
+
+## Title, icon, tone and a hint.
+const STATES := {
+	"planning": ["Planning", "Timer", "Info", ""],
+	"rehearsing": ["Rehearsing on a hidden copy", "Timer", "Info", ""],
+	"asking": ["Run without a sandbox?", "StatusWarning", "Warning", ""],
+	"review": ["Ready for review", "Search", "Info", ""],
+	"applied": ["Applied", "StatusSuccess", "Good", "Try it out. Undo takes it all back; Keep commits it."],
+	"undone": ["Undone", "UndoRedo", "Plain", "The files are as they were before."],
+	"kept": ["Kept", "VcsBranches", "Good", ""],
+	"rolled_back": ["Rolled back", "Reload", "Plain", "The change is gone; later edits remain."],
+	"rejected": ["Rejected", "Close", "Plain", "The project is untouched."],
+	"revised": ["Revised", "Edit", "Plain", "A newer change has taken its place."],
+	"cancelled": ["Cancelled", "Stop", "Plain", "The project is untouched."],
+	"failed": ["No change was made", "StatusError", "Bad", ""],
+}
+const VERDICTS := {
+	"accept": ["Passed its rehearsal", "StatusSuccess", "Good", "Nothing changes until you approve."],
+	"revise": ["Needs revising", "StatusWarning", "Warning", "The rehearsal found problems."],
+	"reject": ["Not allowed", "StatusError", "Bad", "The project is untouched."],
+}
+const RISKS := {
+	"L0": "only reads",
+	"L1": "stays in the sandbox",
+	"L2": "reversible edits",
+	"L3": "runs new code",
+	"L4": "reaches outside the project",
+	"L5": "dangerous",
+}
+## Icon and words.
+const CHECKS := {
+	"passed": ["StatusSuccess", ""],
+	"failed": ["StatusError", ": failed"],
+	"not_checked": ["GuiRadioUnchecked", ": not checked"],
+}
+const BUSY := {
+	"propose": "Sending…",
+	"revise": "Sending…",
+	"approve": "Applying…",
+	"undo": "Undoing…",
+	"redo": "Redoing…",
+	"merge": "Checking and committing…",
+	"rollback": "Checking and rolling back…",
+	"cancel": "Cancelling…",
+}
+
+
+static func status(change: Dictionary) -> Dictionary:
+	var row: Array = STATES.get(change.state, [change.state, "Info", "Plain", ""])
+	if change.state == "review":
+		row = VERDICTS.get(change.verdict, row)
+	return {"title": row[0], "icon": row[1], "tone": row[2], "hint": row[3]}
+
+
+static func count(number: int, noun: String) -> String:
+	return "%d %s%s" % [number, noun, "" if number == 1 else "s"]
+
+
+static func short_path(path: String) -> String:
+	return path.trim_prefix("res://")
+
+
+## Laying out a very long text would stall the editor.
+static func clip(text: String, length := 4000) -> String:
+	return text if text.length() <= length else text.left(length) + "…"
+
+
+static func cost(change: Dictionary) -> String:
+	if not change.tokens:
+		return "No model was used."
+	var price: String = "price unknown" if change.dollars == null else "$%.4f" % change.dollars
+	return "Model: %s, %s." % [count(change.tokens, "token"), price]
+
+
+static func local_time(utc: String) -> String:
+	var seconds := Time.get_unix_time_from_datetime_string(utc.left("2000-01-01T00:00:00".length()))
+	var local: int = seconds + Time.get_time_zone_from_system().bias * 60
+	return Time.get_datetime_string_from_unix_time(local, true).left(-":00".length())

@@ -1,0 +1,375 @@
+"""What the dock shows and asks for in each state, in a real window, against a scripted sidecar."""
+
+import itertools
+
+import pytest
+
+from tests.support.scripted_sidecar import scripted_sidecar, small_project, user_folders
+from tests.support.windowed import literal, wait_for, windowed_editor
+
+MARKUP = "[b]bold[/b] [img]res://x.png[/img] %s 金币"
+ACTIONS = {
+    "planning": ["cancel"],
+    "rehearsing": ["cancel"],
+    "asking": ["answer", "reject"],
+    "review": ["approve", "revise", "reject"],
+    "applied": ["undo", "merge", "rollback"],
+    "undone": ["redo"],
+}
+DIFF = "@@ -9,3 +9,5 @@\n const C9 := 9\n-const C10 := 10\n+const A := 1\n+const B := 2\n+const C := 3\n const C11 := 11\n"  # noqa: E501
+_numbers = itertools.count()
+
+
+def file(path="res://player.gd", diff=DIFF, kind="modified"):
+    return {"path": path, "kind": kind, "added": diff.count("\n+"), "removed": 1, "diff": diff}
+
+
+def change(state="review", **fields):
+    number = next(_numbers)
+    levels = [
+        {"level": "syntax", "status": "passed", "detail": "1 script compiles."},
+        {"level": "intent", "status": "not_checked", "detail": "The plan has no acceptance checks."},
+    ]
+    evidence = {"levels": levels, "earlier_findings": 2, "engine": "4.6", "sandboxed": True, "seconds": 2}
+    return {
+        **{"intent": f"INT-{number}", "change": f"CHG-{number}", "statement": f"Wish number {number}."},
+        **{"state": state, "actions": ACTIONS.get(state, []), "created_at": "2027-01-02T03:04:05Z"},
+        **{"progress": "", "message": "", "error": None, "commit": None, "branch": None},
+        **{"comments": [], "candidates": [], "code": [], "findings": [], "reloads": []},
+        **{"summary": "Splits a constant.", "steps": ["Edit player.gd"], "files": [file()]},
+        **{"risk": "L3", "risk_reasons": ["player.gd has new code"], "verdict": "accept"},
+        **{"evidence": evidence, "tokens": 1200, "dollars": 0.0123},
+        **fields,
+    }
+
+
+def moved(before, state):
+    return before | {"state": state, "actions": ACTIONS.get(state, [])}
+
+
+def refusal(kind, **details):
+    return {"error": {"code": 1, "message": f"Refused as {kind}.", "data": {"kind": kind, **details}}}
+
+
+def announce(sidecar, update):
+    sidecar.answers["change.show"] = {"result": update}
+    sidecar.send(method="change.updated", params=update)
+    return update
+
+
+def display(editor, sidecar, update):
+    announce(sidecar, update)
+    editor.wait_for_text(update["change"])
+    return update
+
+
+def is_in_sight(editor, name):
+    return editor.run(f"""
+        var button = remote.find_control(dock, {literal(name)})
+        var window = Rect2(Vector2.ZERO, tree.root.size).intersection(dock.get_global_rect())
+        return button != null and window.grow(1).encloses(button.get_global_rect())
+    """)
+
+
+def is_typing(editor):
+    return editor.run(
+        "var owner = tree.root.gui_get_focus_owner()\nreturn owner is TextEdit or owner is LineEdit"
+    )
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    project = small_project(tmp_path_factory.mktemp("project"))
+    with (
+        scripted_sidecar(home) as sidecar,
+        windowed_editor(project, user_folders(home), scene="res://main.tscn") as editor,
+    ):
+        editor.wait_until_connected()
+        yield editor, sidecar
+
+
+@pytest.fixture
+def sidecar(window):
+    window[1].requests.clear()
+    return window[1]
+
+
+@pytest.fixture
+def editor(window):
+    editor = window[0]
+    editor.run("""
+        dock.session.change = {}
+        dock.session.refusal = {}
+        dock.session.dismiss_queued()
+        dock.session.opened.emit()
+        remote.find_control(dock, "IntentText").text = ""
+        EditorInterface.get_selection().clear()
+    """)
+    earlier = len(editor.problems())
+    yield editor
+    assert editor.problems()[earlier:] == []
+
+
+def test_an_example_can_be_sent_with_the_selection(editor, sidecar):
+    assert editor.run("return EditorInterface.get_inspector().is_visible_in_tree()")
+    editor.screenshot("dock-welcome")
+    editor.run('EditorInterface.edit_node(EditorInterface.get_edited_scene_root().get_node("Player/Hat"))')
+    editor.wait_for_text("Hat in main.tscn")
+    sidecar.answers["change.propose"] = {"result": change("planning", progress="Reading the project")}
+    editor.click("duplicate this")
+    editor.key("shift+Return")
+    editor.type("twice")
+    editor.key("Return")
+    asked = sidecar.take("change.propose")
+    assert asked["text"] == "duplicate this\ntwice"
+    assert asked["selection"] == {"scene": "res://main.tscn", "nodes": ["Player/Hat"]}
+    editor.wait_for_text("Reading the project")
+    assert not is_typing(editor)
+    assert "twice" not in editor.dock_text()
+
+
+def test_a_refused_intent_stays_in_the_box(editor, sidecar):
+    sidecar.answers["change.propose"] = refusal("input")
+    editor.submit("my long wish")
+    editor.wait_for_text("Refused as input.")
+    assert "my long wish" in editor.dock_text()
+
+
+def test_completions_are_chosen_by_key(editor, sidecar):
+    sidecar.answers["command.complete"] = {"result": {"completions": ["set Player.", "set Plank."]}}
+    offered = 'return remote.find_control(dock, "Completions") != null'
+    typed = 'return remote.find_control(dock, "IntentText").text'
+    editor.click("IntentText")
+    editor.type("set Pl")
+    wait_for(lambda: "set Pl" in [asked["text"] for asked in sidecar.asked("command.complete")], "a request")
+    editor.wait(offered)
+    editor.screenshot("dock-completions")
+    editor.key("Down", "Down", "Return")
+    assert editor.run(typed) == "set Plank."
+    editor.wait(offered)
+    sidecar.answers["command.complete"] = {"result": {"completions": []}}
+    editor.key("Tab")
+    assert editor.run(typed) == "set Player."
+    assert sidecar.asked("change.propose") == []
+
+
+def test_a_review_says_everything_and_keeps_text_as_text(editor, sidecar):
+    reloads = ["res://main.tscn", "res://closed.tscn"]
+    display(editor, sidecar, change(statement=MARKUP, message=MARKUP + "!", reloads=reloads))
+    text = editor.dock_text()
+    for expected in [
+        MARKUP + "\n",
+        MARKUP + "!",
+        "Passed its rehearsal",
+        "Splits a constant.",
+        "Risk L3",
+        "player.gd has new code",
+        "const C10 := 10\nconst A := 1",
+        "Intent: not checked",
+        "1200 tokens, $0.0123",
+        "Approving reloads main.tscn and",
+    ]:
+        assert expected in text
+    editor.screenshot("dock-review")
+    editor.click("player.gd")
+    assert "const A := 1" not in editor.dock_text()
+
+
+def test_a_huge_change_is_drawn_a_page_at_a_time(editor, sidecar):
+    lines = "@@ -0,0 +1,100000 @@\n" + "".join(f"+line {number}\n" for number in range(100_000))
+    files = [file("res://long.txt", lines), file("res://wide.tres", "@@ -0,0 +1 @@\n+" + "1, " * 1_000_000)]
+    files += [file(f"res://many/{number}.gd") for number in range(2000)]
+    display(editor, sidecar, change(files=files))
+    assert len(editor.dock_text()) < 40_000
+    assert all(is_in_sight(editor, name) for name in ("Approve", "Revise", "Reject"))
+    assert "line 200\n" not in editor.dock_text()
+    editor.click("Show more (0% shown)")
+    editor.wait_for_text("line 200\n")
+
+
+def test_another_proposal_waits_behind_an_open_review(editor, sidecar):
+    first = display(editor, sidecar, change())
+    second = announce(sidecar, change())
+    editor.wait_for_text("1 other change waiting")
+    editor.screenshot("dock-queued")
+    sidecar.answers["change.approve"] = {"result": moved(first, "applied")}
+    editor.click("Approve")
+    assert sidecar.take("change.approve") == {"id": first["change"]}
+    editor.click(second["statement"])
+    editor.wait_for_text(second["change"])
+    assert "waiting" not in editor.dock_text()
+
+
+def test_approve_is_locked_when_the_diff_changes_under_the_pointer(editor, sidecar):
+    first = display(editor, sidecar, change())
+    editor.wait('return not remote.find_control(dock, "Approve").disabled')
+    again = first | {"files": [file(diff=DIFF.replace("A := 1", "A := 2"))]}
+    assert editor.run(f"""
+        plugin.link.notified.emit("change.updated", {literal(again)})
+        return remote.find_control(dock, "Approve").disabled
+    """)
+
+
+@pytest.mark.parametrize(
+    ("state", "button", "method", "kind", "way_on", "params"),
+    [
+        ("review", "Approve", "approve", "unsaved", "Save and rehearse again", {"save": True}),
+        ("applied", "Roll back", "rollback", "unsaved", "Save and roll back", {"save": True}),
+        ("applied", "Roll back", "rollback", "breaks_project", "Roll back anyway", {"force": True}),
+        ("applied", "Keep", "merge", "uncommitted", "Include these files and keep", {"include": ["a.gd"]}),
+    ],
+)
+def test_a_refusal_has_a_way_on(editor, sidecar, state, button, method, kind, way_on, params):
+    shown = display(editor, sidecar, change(state))
+    sidecar.answers[f"change.{method}"] = refusal(kind, files=["a.gd"])
+    editor.click(button)
+    assert sidecar.take(f"change.{method}") == {"id": shown["change"]}
+    editor.wait_for_text(f"Refused as {kind}.\na.gd")
+    editor.screenshot(f"dock-refused-{kind}")
+    sidecar.answers[f"change.{method}"] = {"result": moved(shown, "rolled_back")}
+    editor.click(way_on)
+    assert sidecar.take(f"change.{method}") == {"id": shown["change"], **params}
+    wait_for(lambda: "Refused" not in editor.dock_text(), "the refusal to go")
+
+
+def test_a_refused_key_press_shows_its_change(editor, sidecar):
+    reading = display(editor, sidecar, change())
+    applied = change("applied")
+    sidecar.answers["change.show"] = {"result": applied}
+    editor.run(
+        f"plugin.applier.refused.emit({literal(applied['change'])}, {literal(refusal('moved_on')['error'])})"
+    )
+    editor.wait_for_text("Refused as moved_on.")
+    assert applied["change"] in editor.dock_text()
+    assert reading["statement"] in editor.dock_text()
+    assert is_in_sight(editor, "Roll back")
+
+
+@pytest.mark.parametrize(
+    ("button", "scope"),
+    [
+        ("Run it once", "once"),
+        ("Allow for this intent", "intent"),
+        ("Always allow in this project", "project"),
+    ],
+)
+def test_the_sandbox_question_shows_the_code(editor, sidecar, button, scope):
+    code = [{"path": "res://new.gd", "text": "extends Node\n-1\n@@\n"}]
+    asking = change("asking", code=code, files=[], evidence=None, message="No sandbox works here.")
+    display(editor, sidecar, asking)
+    assert "extends Node\n-1\n@@" in editor.dock_text()
+    editor.screenshot("dock-asking")
+    sidecar.answers["change.answer"] = {"result": moved(asking, "rehearsing")}
+    editor.click(button)
+    assert sidecar.take("change.answer") == {"id": asking["change"], "scope": scope}
+    editor.wait_for_text("Rehearsing")
+
+
+def test_a_candidate_is_one_click(editor, sidecar):
+    candidates = ["set Player/Hat.visible to false", "set Enemy/Hat.visible to false"]
+    empty = {"files": [], "steps": [], "summary": "", "evidence": None, "tokens": 0}
+    display(editor, sidecar, change("failed", message="Which Hat?", candidates=candidates, **empty))
+    editor.screenshot("dock-candidates")
+    sidecar.answers["change.propose"] = {"result": change("planning")}
+    editor.click(candidates[1])
+    assert sidecar.take("change.propose")["text"] == candidates[1]
+    editor.wait_for_text("Planning")
+
+
+def test_the_history_reopens_a_change(editor, sidecar):
+    old = change("kept", commit="0123456789abcdef", branch="intent/wish")
+    entries = [change("rejected"), change(verdict="revise"), old, change("failed"), change("undone")]
+    sidecar.answers |= {"change.list": {"result": {"changes": entries}}, "change.show": {"result": old}}
+    editor.click("ShowHistory")
+    editor.wait_for_text("Kept · 2027-01-0")
+    editor.screenshot("dock-history")
+    editor.click(old["statement"])
+    editor.wait_for_text("Commit 01234567, also on intent/wish.")
+    assert sidecar.take("change.show") == {"id": old["change"]}
+
+
+def test_settings_send_a_key_only_when_one_is_typed(editor, sidecar):
+    sidecar.answers["settings.get"] = {"result": {"model": "a/b", "base_url": "", "has_key": False}}
+    sidecar.answers["settings.set"] = {"result": {"model": "a/b", "base_url": "", "has_key": True}}
+    editor.click("Choose a model…")
+    editor.wait_for_text("a/b")
+    editor.click("Key")
+    editor.type("secret")
+    editor.key("Return")
+    assert sidecar.take("settings.set") == {"model": "a/b", "base_url": "", "key": "secret"}
+    editor.wait_for_text("Saved.")
+    editor.screenshot("dock-settings")
+    assert "secret" not in editor.dock_text()
+    editor.click("Save")
+    assert sidecar.take("settings.set") == {"model": "a/b", "base_url": ""}
+
+
+def test_a_finding_in_a_scene_selects_its_node(editor, sidecar):
+    finding = {"level": "structure", "file": "res://main.tscn", "line": 8, "message": "Too high."}
+    display(editor, sidecar, change(findings=[finding], verdict="revise", actions=["revise", "reject"]))
+    editor.click("main.tscn:8")
+    editor.wait_for_text("Hat in main.tscn")
+
+
+@pytest.mark.parametrize(
+    ("state", "line", "caret"), [("review", 42, 40), ("review", 5, 5), ("applied", 42, 42)]
+)
+def test_a_finding_opens_the_line_that_the_project_has(editor, sidecar, state, line, caret):
+    finding = {"level": "syntax", "file": "res://player.gd", "line": line, "message": "Wrong."}
+    display(editor, sidecar, change(state, findings=[finding]))
+    editor.click(f"player.gd:{line}")
+    editor.wait(f"""
+        var open = EditorInterface.get_script_editor().get_current_editor()
+        return open != null and open.is_visible_in_tree() and open.get_base_editor().get_caret_line() == {caret - 1}
+    """)
+
+
+def test_a_finding_in_a_new_file_scrolls_to_its_line_in_the_diff(editor, sidecar):
+    diff = "@@ -0,0 +1,400 @@\n" + "".join(f"+line {number}\n" for number in range(1, 401))
+    finding = {"level": "syntax", "file": "res://new.gd", "line": 222, "message": "Wrong."}
+    display(editor, sidecar, change(findings=[finding], files=[file("res://new.gd", diff, "added")]))
+    editor.click("new.gd:222")
+    editor.wait("""
+        var middle = remote.find_control(dock, "Scroll").get_global_rect().get_center()
+        for page in dock.find_children("*", "TextEdit", true, false):
+            if page.is_visible_in_tree() and page.get_global_rect().has_point(middle):
+                var row = page.get_line_column_at_pos(middle - page.global_position + Vector2(0, 8)).y
+                return page.get_line(row) == "line 222"
+    """)
+    editor.screenshot("dock-finding-in-diff")
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize(
+    ("name", "size", "settings"),
+    [
+        ("light", (1600, 900), 'interface/theme/color_preset = "Light"\ninterface/theme/preset = "Light"'),
+        ("double", (2880, 1700), "interface/editor/display_scale = 6"),
+        ("narrow", (1180, 680), ""),
+    ],
+)
+def test_the_buttons_stay_in_sight_in_other_editors(tmp_path, name, size, settings):
+    (tmp_path / "config/godot").mkdir(parents=True)
+    header = '[gd_resource type="EditorSettings" format=3]\n\n[resource]\n'
+    (tmp_path / "config/godot/editor_settings-4.5.tres").write_text(
+        header + settings + "\n", encoding="utf-8"
+    )
+    project = small_project(tmp_path / "project")
+    with (
+        scripted_sidecar(tmp_path) as sidecar,
+        windowed_editor(project, user_folders(tmp_path), scene="res://main.tscn", size=size) as editor,
+    ):
+        editor.wait_until_connected()
+        finding = {"level": "syntax", "file": "res://player.gd", "line": 11, "message": "B is never used."}
+        display(
+            editor, sidecar, change(findings=[finding], reloads=["res://main.tscn"], comments=["w" * 200])
+        )
+        editor.wait('return not remote.find_control(dock, "Approve").disabled')
+        editor.screenshot(f"dock-{name}")
+        assert all(is_in_sight(editor, button) for button in ("Approve", "Revise", "Reject", "Rehearse"))
+        assert editor.run("return EditorInterface.get_editor_scale()") == (2 if name == "double" else 1)
+        assert editor.run('return dock.get_theme_color("font_color", "IdpcsText").v < 0.5') == (
+            name == "light"
+        )
+        assert editor.problems() == []
