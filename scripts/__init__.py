@@ -1,0 +1,1 @@
+"""What scripts/test and scripts/demo do once the Python environment exists."""

@@ -1,0 +1,106 @@
+"""Finds or installs the programs that the tests and the demo run, and puts them on the PATH."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from rich.prompt import Confirm
+
+from idpcs.adapters.godot.download import OFFICIAL_RELEASES, RELEASE, download_godot, downloaded_godot
+from idpcs.records.errors import IdpcsError, SetupError
+from idpcs.system.programs import find_program
+from idpcs.system.settings import load_settings
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRIPTS = ROOT / "scripts"
+TOOLS = ROOT / ".tools"
+
+_OLDEST_GODOT = (4, 5)
+_PACKAGES = {"Xvfb": "xvfb", "import": "imagemagick", "bwrap": "bubblewrap"}
+"""Debian's name, where it is not the program's."""
+
+
+def run_script(main: Callable[[list[str]], int]) -> NoReturn:
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except (IdpcsError, subprocess.CalledProcessError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def ensure_programs(*linux_programs: str) -> None:
+    """Only git is indispensable. Whatever needs one of the others says so when it is missing."""
+    programs = ["git", *(linux_programs if sys.platform == "linux" else [])]
+    if missing := [_PACKAGES.get(name, name) for name in programs if not shutil.which(name)]:
+        subprocess.run([SCRIPTS / "install-packages", *missing], check=False)
+    if not shutil.which("git"):
+        raise SetupError("Install git and run this again.")
+
+
+def ensure_godot() -> None:
+    _put_on_path("godot", _users_godot() or _packaged_godot() or offer_download())
+
+
+def offer_download(base_url: str = OFFICIAL_RELEASES) -> Path:
+    question = f"Download Godot {RELEASE} from {base_url}?"
+    if not (sys.stdin.isatty() and Confirm.ask(question, default=False)):
+        raise SetupError(
+            "Godot 4.5 or later is needed. Put it on the PATH as `godot`, "
+            "or run this at a terminal and accept the download."
+        )
+    return download_godot(base_url)
+
+
+def ensure_llama_server() -> None:
+    if shutil.which("llama-server"):
+        return
+    prefix = TOOLS / "llama"
+    server = prefix / "bin" / "llama-server"
+    if not server.exists() and (micromamba := find_program("micromamba")):
+        options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+        subprocess.run([micromamba, "create", *options, "--prefix", prefix, "llama.cpp"], check=False)
+    if server.exists():
+        _put_on_path(server.name, server)
+    else:
+        print(
+            "The test with a real model will fail: it needs llama.cpp's llama-server on the PATH, "
+            "or micromamba to install it from conda-forge.",
+            file=sys.stderr,
+        )
+
+
+def _users_godot() -> Path | None:
+    candidates = [load_settings().godot, find_program("godot"), find_program("godot4"), downloaded_godot()]
+    return next((Path(program) for program in candidates if program and _is_recent(Path(program))), None)
+
+
+def _is_recent(godot: Path) -> bool:
+    try:
+        output = subprocess.check_output([godot, "--version"], timeout=60)
+    except (OSError, subprocess.SubprocessError):
+        return False
+    version = re.search(rb"^(\d+)\.(\d+)", output, re.MULTILINE)
+    return bool(version and tuple(map(int, version.groups())) >= _OLDEST_GODOT)
+
+
+def _packaged_godot() -> Path | None:
+    installer = subprocess.run([SCRIPTS / "install-engines"], stdout=subprocess.PIPE, check=False)
+    return None if installer.returncode else Path(os.fsdecode(installer.stdout.strip())) / "godot"
+
+
+def _put_on_path(name: str, program: Path) -> None:
+    """Through a link, as the program may have another name, and neighbours that would hide the user's own."""
+    if (found := shutil.which(name)) and program.samefile(found):
+        return
+    link = TOOLS / "bin" / name
+    if link.resolve() != program.resolve():
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(program.resolve())
+    os.environ["PATH"] = os.pathsep.join([str(link.parent), *os.get_exec_path()])
