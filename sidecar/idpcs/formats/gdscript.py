@@ -1,4 +1,4 @@
-"""What a script declares and mentions. Whether it is valid is for the engine to say: any text has an outline."""
+"""What a script declares and mentions. The engine judges its validity: any text has an outline."""
 
 import re
 from dataclasses import dataclass, field

@@ -1,7 +1,8 @@
 """The settings in project.godot."""
 
-from idpcs.formats.text_resource import Document, Entry, Section, split_lead
+from idpcs.formats.text_resource import Document, Entry, Section, is_value, split_lead
 from idpcs.formats.variant_text import quote
+from idpcs.records.errors import InputError
 from idpcs.system.project import PROJECT_FILE
 
 
@@ -26,15 +27,15 @@ def set_setting(data: bytes, name: str, raw: str | None) -> bytes:
         return document.to_bytes()
 
     value = raw.strip().replace("\r\n", "\n").replace("\n", document.newline)
+    if not is_value(value):
+        raise InputError(f"The text for the setting {name} is not one well-formed value: {raw!r}.")
     if entries := [entry for section in sections if (entry := section.entry(key))]:
         entries[-1].value = value
     else:
         section = sections[-1] if sections else _add_section(document, tag)
         lead = document.newline if tag and not section.body else ""
         section.insert(len(section.body), Entry(key, value, f"{_written(key)}=", lead, document.newline))
-    changed = document.to_bytes()
-    Document.parse(changed, PROJECT_FILE)  # A malformed value must not reach the project.
-    return changed
+    return document.to_bytes()
 
 
 def _remove(document: Document, section: Section, key: str) -> None:

@@ -11,7 +11,7 @@ from idpcs.formats.variant_text import STRING, unquote
 from idpcs.records.errors import InputError
 
 _GAP = r"(?:\s++|;[^\n]*+)*+"
-_LEAD = re.compile("\ufeff?" + _GAP)
+_LEAD = re.compile(_GAP)
 _TAIL = re.compile(r"[ \t]*+(?:;[^\n]*+)?\r?\n?")
 _PLAIN_TAG = re.compile(r'\[((?:[^\]\\\n="]|\\.)++)(?=\])')
 _TAG = re.compile(r"\[\s*+(\w++)")
@@ -130,6 +130,13 @@ class Document:
     def to_bytes(self) -> bytes:
         text = "".join(section.text() for section in (self.preamble, *self.sections)) + self.ending
         return (text.removesuffix(self.newline) if self.lacks_final_newline else text).encode("utf-8")
+
+
+def is_value(raw: str) -> bool:
+    try:
+        return Document.parse(f"name={raw}".encode(), "").preamble.properties == {"name": raw}
+    except InputError:
+        return False
 
 
 def split_lead(lead: str) -> tuple[str, str]:
