@@ -8,7 +8,7 @@ signal collected(value: int)
 @export var value: int = 1
 
 @onready var _animation: AnimationPlayer = $AnimationPlayer
-@onready var _sparkle: CPUParticles3D = $Sparkle
+@onready var _sparkle: Burst = $Sparkle
 
 
 func _on_body_entered(body: Node3D) -> void:
@@ -16,7 +16,7 @@ func _on_body_entered(body: Node3D) -> void:
 		return
 	remove_from_group(&"coins")
 	collected.emit(value)
-	_sparkle.restart()
+	_sparkle.play()
 	_animation.play(&"collect")
 	await _animation.animation_finished
 	queue_free()

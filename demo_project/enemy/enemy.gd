@@ -42,7 +42,7 @@ var _state_left: float = 0.0
 
 @onready var _animation: AnimationPlayer = $AnimationPlayer
 @onready var _hit_flash: HitFlash = $HitFlash
-@onready var _splash: CPUParticles3D = $Splash
+@onready var _splash: Burst = $Splash
 
 
 func _ready() -> void:
@@ -67,7 +67,7 @@ func take_hit(amount: int, push: Vector3) -> void:
 	hp = maxi(hp - amount, 0)
 	velocity = push
 	_hit_flash.flash()
-	_splash.restart()
+	_splash.play()
 	if hp > 0:
 		_enter(State.RECOVERING, &"idle", stun_seconds)
 	else:

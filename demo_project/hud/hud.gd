@@ -47,7 +47,7 @@ func show_victory(seconds: float, best_seconds: float) -> void:
 
 
 func show_defeat() -> void:
-	_show_banner(defeat_title, defeat_color, "Strike first: a hit breaks off a slime's bite.")
+	_show_banner(defeat_title, defeat_color, "A hit breaks off a slime's bite.")
 
 
 func _show_banner(title: String, color: Color, detail: String) -> void:

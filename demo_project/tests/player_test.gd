@@ -3,7 +3,7 @@ extends "res://tests/support/test_case.gd"
 
 const SETTLE_SECONDS: float = 0.4
 const CROSSING_SECONDS: float = 5.0
-const CAMERA_TOLERANCE: float = 0.05
+const TOLERANCE: float = 0.05
 const MOVES: Array[StringName] = [&"move_left", &"move_right", &"move_forward", &"move_back"]
 
 
@@ -21,7 +21,7 @@ func test_the_player_stays_on_the_island() -> void:
 		hold(move)
 		await wait(CROSSING_SECONDS)
 		hold(move, 0.0)
-		check(player.is_on_floor(), "it stands on the ground after " + move)
+		check(absf(player.position.y) < TOLERANCE, "it is at ground level after " + move)
 
 
 func test_the_camera_follows() -> void:
@@ -33,7 +33,7 @@ func test_the_camera_follows() -> void:
 	hold(&"move_back", 0.0)
 	await wait(SETTLE_SECONDS)
 	var drift := camera.global_position.distance_to(game.player.global_position + offset)
-	check(drift < CAMERA_TOLERANCE, "the camera keeps its offset")
+	check(drift < TOLERANCE, "the camera keeps its offset")
 
 
 func test_every_action_has_a_key_and_a_pad_button() -> void:

@@ -68,11 +68,22 @@ func _play(game: Main, fight: bool) -> void:
 	while game.state == Main.State.PLAYING and game.elapsed_seconds < ROUND_LIMIT_SECONDS:
 		var goal := _nearest(game.player, &"enemies" if game.monsters_left > 0 else &"coins")
 		var way := Motion.offset(game.player, goal)
-		_steer(way.normalized())
+		_steer(_around_scenery(game.player, way))
 		hold(&"attack", float(fight and goal is Enemy and way.length() < SWING_DISTANCE))
 		await get_tree().physics_frame
 	_steer(Vector3.ZERO)
 	hold(&"attack", 0.0)
+
+
+## The direction of [param way], or along the rock or tree that blocks it.
+func _around_scenery(player: Player, way: Vector3) -> Vector3:
+	for index: int in player.get_slide_collision_count():
+		var collision := player.get_slide_collision(index)
+		var normal := collision.get_normal()
+		var is_wall := collision.get_angle() > player.floor_max_angle
+		if is_wall and collision.get_collider() is StaticBody3D and way.dot(normal) < 0.0:
+			return normal.cross(Vector3.UP).normalized()
+	return way.normalized()
 
 
 func _steer(direction: Vector3) -> void:
