@@ -37,6 +37,17 @@ class Reply:
     dollars: float | None
 
 
+def read_json(text: str) -> Any:
+    """Raises ValueError, also for what could not be written out again: NaN, or half a surrogate pair."""
+    try:
+        # Models often leave the tabs and line breaks of code unescaped.
+        value = json.loads(text, strict=False)
+        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error
+    return value
+
+
 def read_message(message: Message) -> tuple[Message, list[ToolCall]]:
     """The message as a provider will take it back, and its calls."""
     given = message.get("tool_calls") or []
@@ -55,10 +66,8 @@ def _read_call(call: Message) -> ToolCall:
     function = call.get("function") or {}
     name = function.get("name") or "unnamed"
     try:
-        # Models often leave the tabs and line breaks of code unescaped.
-        arguments = json.loads(function.get("arguments") or "{}", strict=False)
-        json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
-    except (ValueError, RecursionError) as error:
+        arguments = read_json(function.get("arguments") or "{}")
+    except ValueError as error:
         return ToolCall(call["id"], name, {}, f"The arguments are not valid JSON: {error}.")
     if not isinstance(arguments, dict):
         return ToolCall(call["id"], name, {}, "The arguments must be a JSON object.")

@@ -25,6 +25,8 @@ _MOST_FILES = 16
 _SHOWN_SETTINGS = re.compile(
     r"application/(config/(name|features)|run/main_scene)$|(autoload|display|global_group|layer_names|physics)/"
 )
+# Project text must not pass for the developer's own words.
+_DEVELOPERS_TAG = re.compile(r"<(?=/?(intent|comment)\b)", re.IGNORECASE)
 _ASSETS_A_FOLDER = 6
 _AUTHORED = (".gd", ".tscn", ".tres", ".gdshader", ".cs")
 
@@ -33,6 +35,7 @@ def write_briefing(intent: Intent, bench: Workbench, previous: Plan | None) -> s
     """The request comes last, where a model heeds it most."""
     parts = [tagged("settings", _settings(bench)), tagged("files", _listing(bench))]
     parts += _contents(likely_files(intent, bench, previous), bench)
+    parts = [_DEVELOPERS_TAG.sub("&lt;", part) for part in parts]
     if intent.selection.scene:
         nodes = json.dumps(intent.selection.nodes, ensure_ascii=False)
         parts.append(tagged("selection", f"Open scene: {intent.selection.scene}\nSelected nodes: {nodes}"))

@@ -23,7 +23,7 @@ _MOST_CALLS_A_TURN = 16
 _SHOWN_FINDINGS = 20
 _QUOTED_LENGTH = 300
 _DECLINE_LENGTH = 2000
-_TOOLS = [*(tool_of(name, model) for name, model in READ_TOOLS.items()), SUBMIT_PLAN, DECLINE]
+TOOLS = [*(tool_of(name, model) for name, model in READ_TOOLS.items()), SUBMIT_PLAN, DECLINE]
 
 
 class _MisuseError(Exception):
@@ -62,7 +62,7 @@ class ModelLoop:
             if turn == settings.max_turns or spent + 2 * next_cost > settings.max_tokens:
                 self._say(prompt("last_turn"))
             self._bench.report("The model is repairing its plan" if self._rehearsals else "Asking the model")
-            reply = client.ask(self._messages, _TOOLS)
+            reply = client.ask(self._messages, TOOLS)
             self._bench.spend(reply.tokens, reply.dollars)
             spent += reply.tokens
             wasted = 0 if self._answer(reply) else wasted + 1
@@ -95,8 +95,9 @@ class ModelLoop:
         if not reply.calls:
             said = _excerpt(reply.text)
             self._last_mistake = f"It called no tool, and said: {said}" if said else "Its reply was empty."
-        if reply.cut_off or not reply.calls:
-            self._say(prompt("cut_off" if reply.cut_off else "no_tool_call"))
+        reminders = {"cut_off": reply.cut_off, "no_tool_call": not reply.calls}
+        if due := [prompt(name) for name, applies in reminders.items() if applies]:
+            self._say("\n\n".join(due))
         return useful
 
     def _carry_out(self, call: ToolCall) -> str:
@@ -112,7 +113,7 @@ class ModelLoop:
                 return self._read(call)
         except ValidationError as error:
             raise _MisuseError(list_mistakes(error)) from error
-        raise _MisuseError(f"There is no such tool. Use {', '.join(tool.name for tool in _TOOLS)}.")
+        raise _MisuseError(f"There is no such tool. Use {', '.join(tool.name for tool in TOOLS)}.")
 
     def _read(self, call: ToolCall) -> str:
         given = {name: value for name, value in call.arguments.items() if value is not None}

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from pydantic import Field, ValidationError
 
 from idpcs.gateway.client import WITHHELD
-from idpcs.gateway.messages import Tool
+from idpcs.gateway.messages import Tool, read_json
 from idpcs.operations.plan import AnyOperation, Plan
 from idpcs.planner.tool_schema import Schema, holds_json, list_mistakes, portable, tool_of
 from idpcs.records.base import Record
@@ -72,7 +72,7 @@ DECLINE = tool_of("decline", Decline)
 
 def read_plan(statement: str, arguments: dict[str, Any]) -> Plan:
     """Raises InputError with the mistakes, for the model to correct."""
-    given = _decoded(arguments.get("operations"))
+    given = _decoded("operations", arguments.get("operations"))
     if not isinstance(given, list) or not given:
         raise InputError("`operations` must be a list of at least one operation.")
     operations, mistakes = [], []
@@ -98,7 +98,7 @@ def _read_operation(given: object) -> AnyOperation:
         # Some models fill in every field of the flat object, with blanks where they have nothing to say.
         is_blank = value in (None, "", "{}", "[]", "null", [], {}) or (declared is None and value == 0)
         if name in schema["required"] or not is_blank:
-            fields[name] = _decoded(value) if declared and holds_json(declared) else value
+            fields[name] = _decoded(name, value) if declared and holds_json(declared) else value
     try:
         operation: AnyOperation = _OPERATIONS[given["op"]].model_validate(fields)
     except ValidationError as error:
@@ -106,9 +106,13 @@ def _read_operation(given: object) -> AnyOperation:
     return operation
 
 
-def _decoded(value: object) -> object:
-    """Text that is not JSON stands for itself."""
+def _decoded(name: str, value: object) -> object:
+    """Text that is not JSON stands for itself, unless it was clearly meant to be."""
+    if not isinstance(value, str):
+        return value
     try:
-        return json.loads(value, strict=False) if isinstance(value, str) else value
-    except (ValueError, RecursionError):
+        return read_json(value)
+    except ValueError as error:
+        if value.lstrip().startswith(("{", "[")):
+            raise InputError(f"`{name}` is not valid JSON: {error}.") from error
         return value

@@ -58,7 +58,9 @@ def parse_command(text: str) -> Command | None:
             parts = match.groupdict("")
             value = parts.pop("value", "")
             names = {part: unquote(word) for part, word in parts.items()}
-            return Command(verb, value=value, **names) if names["subject"] else None
+            # Empty quotes would otherwise read as a part left out, which means the selection.
+            is_whole = all(names[part] for part, word in parts.items() if word)
+            return Command(verb, value=value, **names) if is_whole else None
     return None
 
 

@@ -1,11 +1,11 @@
 """Reads the value of a `set` command. The engine checks it against the property's real type."""
 
-import json
 import math
 import re
 
 from pydantic import JsonValue
 
+from idpcs.gateway.messages import read_json
 from idpcs.planner.direct.errors import MayBeProseError
 from idpcs.records.errors import InputError
 from idpcs.records.reflection import PropertyInfo
@@ -45,8 +45,8 @@ def read_value(text: str, depth: int = 0) -> JsonValue:
         return [read_value(item, depth + 1) for item in _split_items(text[1:-1])]
     if text.startswith("{"):
         try:
-            value: JsonValue = json.loads(text)
-        except (ValueError, RecursionError) as error:
+            value: JsonValue = read_json(text)
+        except ValueError as error:
             raise InputError(f"A value in braces must be JSON: {error}.") from error
         return value
     return read_text(text)
@@ -59,12 +59,14 @@ def read_property(text: str, info: PropertyInfo) -> JsonValue:
         return _SWITCHES[text.lower()]
     if info.type == "Variant":
         return read_value(text)
-    if len(_split_items(text)) > 1 and not text.startswith("res://"):
-        text = f"[{text}]"
-    value = read_value(text)
-    takes_phrases = info.choices or info.type == "Color"
-    if value == text and " " in text and not takes_phrases and not _is_literal_or_file(text):
-        raise MayBeProseError(f"{info.name} takes a value of type {info.type}, and `{text}` is not one.")
+    is_bare_list = len(_split_items(text)) > 1 and not text.startswith("res://")
+    value = read_value(f"[{text}]" if is_bare_list else text)
+    # The longest colour names have three words, as in "medium sea green".
+    most_words = max([3 if info.type == "Color" else 1, *(len(name.split()) for name in info.choices)])
+    for part in value if isinstance(value, list) and is_bare_list else [value]:
+        is_bare = isinstance(part, str) and not _QUOTED.fullmatch(text) and not _is_literal_or_file(part)
+        if is_bare and len(str(part).split()) > most_words:
+            raise MayBeProseError(f"{info.name} takes a value of type {info.type}, and `{text}` is not one.")
     return value
 
 
