@@ -1,7 +1,10 @@
 """Ids and orders that the engine produces only by chance."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from idpcs.formats.scene_text import SceneText, lineage, parent_of
 from idpcs.formats.splice import splice
 from idpcs.records.errors import InputError
 
@@ -82,3 +85,36 @@ def test_an_edit_to_a_node_that_the_text_lacks_is_refused():
     child = '[node name="Made" type="Node" parent="."]'
     with pytest.raises(InputError, match="Made"):
         spliced(scene(root()), scene(root(), child), scene(root(), f"{child}\nx = 1"))
+
+
+def test_a_node_that_the_engine_makes_on_loading_leaves_no_trace():
+    saved = scene(ext("1", "b.tscn"), root(), '[node name="Made" parent="." instance=ExtResource("1")]')
+    assert spliced(scene(root()), saved, saved) == scene(root())
+
+
+PATHS = ["a", "b", "c", "a/a", "a/b", "a/c", "b/a", "b/b", "a/a/a", "a/a/b"]
+TREES = st.lists(st.sampled_from(PATHS), unique=True, min_size=5).map(
+    lambda paths: [path for path in paths if set(lineage(path)) <= {".", *paths}]
+)
+
+
+def depth_first(paths, parent="."):
+    children = [path for path in paths if parent_of(path) == parent]
+    return [each for child in children for each in (child, *depth_first(paths, child))]
+
+
+def tree(paths, line=""):
+    nodes = (f'[node name="{path[-1]}" type="Node" parent="{parent_of(path)}"]{line}' for path in paths)
+    return scene(root(), *nodes)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(TREES, TREES, st.booleans())
+def test_any_tree_becomes_any_other(old, new, is_level_by_level):
+    written = sorted(old, key=len) if is_level_by_level else depth_first(old)
+    text = spliced(tree(written, "\nunknown = 1"), tree(depth_first(old)), tree(depth_first(new)))
+    _, *paths = nodes = SceneText(text.encode(), "res://a.tscn").nodes
+    assert depth_first(paths) == depth_first(new)
+    assert all(parent_of(path) in [".", *paths[:index]] for index, path in enumerate(paths))
+    assert {path for path in paths if nodes[path].properties} == set(old) & set(new)
+    assert is_level_by_level or paths == depth_first(new)

@@ -62,8 +62,8 @@ class _Splice:
         return original.document.to_bytes()
 
     def _splice_nodes(self) -> None:
-        for path in self._removed - self._original.nodes.keys():
-            raise self._unwritten(path)
+        if unwritten := self._removed - self._original.nodes.keys():
+            raise self._unwritten(min(unwritten))
         self._keep(lambda each: each.tag != "node" or not self._is_removed(node_path(each)))
         placed = {path: node for path, node in self._original.nodes.items() if not self._is_removed(path)}
         old_nodes = {path: node for path, node in self._before.nodes.items() if not self._is_removed(path)}
@@ -106,25 +106,30 @@ class _Splice:
         return node
 
     def _place_nodes(self, placed: dict[str, Section], arriving: dict[str, list[Section]]) -> None:
-        order = list(self._after.nodes)
-        saved = {node for path, node in placed.items() if path in self._after.nodes}
-        unsaved = set(placed.values()) - saved
-        for position, path in enumerate(order):
-            if path not in arriving:
-                continue
-            index_of = {section: index for index, section in enumerate(self._sections)}
-            # A text written by hand need not be in tree order: only ancestors and siblings bind.
-            family = {*lineage(path), *(each for each in order if parent_of(each) == parent_of(path))}
-            above = [each for each in order[:position] if each in placed]
-            anchors = [*above[-1:], *(each for each in above if each in family)]
-            index = max((index_of[placed[each]] + 1 for each in anchors), default=len(self._sections))
-            while index < len(self._sections) and self._sections[index] in unsaved:
-                index += 1
-            below = [each for each in order[position:] if each in placed and each in family]
-            index = min([index, *(index_of[placed[each]] for each in below)])
-            self._sections[index:index] = arriving[path]
-            placed[path] = arriving[path][0]
-            unsaved.update(arriving[path][1:])
+        """A text written by hand need not be in tree order, so ancestors and siblings set the bounds."""
+        unsaved = {node for path, node in placed.items() if path not in self._after.nodes}
+        next_sibling: dict[str, Section | None] = {}
+        latest_child: dict[str, Section] = {}
+        for path in reversed(self._after.nodes):
+            next_sibling[path] = latest_child.get(parent_of(path))
+            if path in placed and path != ROOT:
+                latest_child[parent_of(path)] = placed[path]
+
+        latest_child = {}
+        previous = None
+        for path in self._after.nodes:
+            if path in arriving:
+                above = [previous, latest_child.get(parent_of(path)), *map(placed.get, lineage(path))]
+                index = max((self._sections.index(each) + 1 for each in above if each), default=1)
+                while index < len(self._sections) and self._sections[index] in unsaved:
+                    index += 1
+                if below := next_sibling[path]:
+                    index = min(index, self._sections.index(below))
+                self._sections[index:index] = arriving[path]
+                placed[path] = arriving[path][0]
+                unsaved.update(arriving[path][1:])
+            if path in placed:
+                previous = latest_child[parent_of(path)] = placed[path]
 
     def _splice_list(
         self,
@@ -143,8 +148,8 @@ class _Splice:
                 previous = stored[key]
                 if key not in old:
                     previous.header = self._carry(section).header
-                    continue
-                patch_section(previous, old[key], section, self._resources)
+                else:
+                    patch_section(previous, old[key], section, self._resources)
             elif key not in old or key in on_removed_nodes:
                 index = self._sections.index(previous) + 1 if previous else self._start_of(section.tag)
                 previous = self._carry(section)

@@ -29,7 +29,7 @@ class Resources:
         self._original, self._before, self._after = original, before, after
         self._has_uid = has_uid
         self._sections = dict(original.resources)
-        self._used_at_first = _used_by(original.document.sections)
+        self._orphans = original.resources.keys() - _used_by(original.document.sections)
         self.before_in_original = _same_files(before, original) | _loaded_from(before, original)
         self._after_in_before = _same_files(after, before) | _saved_again(after, before, original)
         self._after_in_original = _same_files(after, original) | {
@@ -75,9 +75,9 @@ class Resources:
         )
 
     def needed_by(self, users: list[Section]) -> list[Section]:
-        """The result's resources, each above its first use. Only those that lost their last user go."""
+        """The result's resources, each above its first use. An unused one stays if it was unused before."""
         kept = dict(self._sections)
-        while unused := (self._used_at_first & kept.keys()) - _used_by([*users, *kept.values()]):
+        while unused := kept.keys() - self._orphans - _used_by([*users, *kept.values()]):
             kept = {reference: section for reference, section in kept.items() if reference not in unused}
         ordered: list[Section] = []
 
