@@ -90,7 +90,7 @@ def _refuse_unbounded(data: bytes) -> None:
             problem = "aliases are not supported; quote text that starts with *"
         else:
             continue
-        raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+        raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]
 
 
 def _line_of(node: yaml.Node | None, location: tuple[int | str, ...]) -> int:

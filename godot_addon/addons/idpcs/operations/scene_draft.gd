@@ -227,7 +227,7 @@ func _duplicate(node: Node, operation: Dictionary) -> String:
 
 
 func _connect(source: Node, target: Node, operation: Dictionary) -> String:
-	var binds: Array = _values.convert(operation.binds, {"type": TYPE_NIL})
+	var binds: Array = _values.to_type(operation.binds, {"type": TYPE_NIL})
 	var signal_name: String = operation["signal"]
 	var problem := (
 		_values.error

@@ -25,7 +25,7 @@ static func setting(operation: Dictionary) -> Dictionary:
 		return {"name": name, "text": null}
 	var values := Values.new()
 	var fallback := Hints.of_type(TYPE_STRING if is_open_ended else TYPE_NIL)
-	var value: Variant = values.convert(operation.value, property if property else fallback)
+	var value: Variant = values.to_type(operation.value, property if property else fallback)
 	if not values.error and name.begins_with("autoload/"):
 		values.load_resource(value.trim_prefix("*"))
 	elif not values.error and name == "application/run/main_scene" and value:

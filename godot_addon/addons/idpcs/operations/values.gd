@@ -56,7 +56,7 @@ func write_all(object: Object, values: Dictionary) -> void:
 
 
 ## `holder` is the object that gets the value: node paths start there.
-func convert(given: Variant, property: Dictionary, holder: Object = null) -> Variant:
+func to_type(given: Variant, property: Dictionary, holder: Object = null) -> Variant:
 	var type: int = property.type
 	var value: Variant = null
 	if type == TYPE_NIL:
@@ -89,7 +89,7 @@ func _write(object: Object, name: String, given: Variant) -> void:
 	if error:
 		return
 	var clears: bool = given == null and property.get("usage", 0) & PROPERTY_USAGE_CHECKABLE
-	var value: Variant = null if clears else convert(given, property, object)
+	var value: Variant = null if clears else to_type(given, property, object)
 	if name == "script" and value and not error:
 		_check_script(object, value)
 	if not error:
@@ -209,7 +209,7 @@ func _from_numbers(given: Array, type: int) -> Variant:
 func _to_array(given: Array, property: Dictionary, holder: Object) -> Variant:
 	var is_packed: bool = property.type in PACKED_ITEMS
 	var item := Hints.of_type(PACKED_ITEMS[property.type]) if is_packed else Hints.item(property)
-	var items := given.map(func(value: Variant) -> Variant: return convert(value, item, holder))
+	var items := given.map(func(value: Variant) -> Variant: return to_type(value, item, holder))
 	return null if error else type_convert(items, property.type)
 
 
@@ -219,7 +219,7 @@ func _to_dictionary(given: Dictionary, property: Dictionary, holder: Object) -> 
 	for key: String in given:
 		# JSON has only text keys.
 		var given_key: Variant = key.to_int() if key_type.type == TYPE_INT and key.is_valid_int() else key
-		entries[convert(given_key, key_type, holder)] = convert(given[key], Hints.item(property, 1), holder)
+		entries[to_type(given_key, key_type, holder)] = to_type(given[key], Hints.item(property, 1), holder)
 	return entries
 
 
@@ -230,7 +230,7 @@ func _to_any(given: Variant) -> Variant:
 		return _to_dictionary(given, Hints.of_type(TYPE_DICTIONARY), null)
 	for type in SIZES if given is String else {}:
 		if given.begins_with(type_string(type) + "("):
-			return convert(given, Hints.of_type(type))
+			return to_type(given, Hints.of_type(type))
 	return given
 
 

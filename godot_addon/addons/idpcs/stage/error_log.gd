@@ -6,6 +6,8 @@ const MOST_ERRORS := 500
 
 ## The file to blame for an error that names none.
 var subject := ""
+## Whether one of the add-on's own scripts was cut short by an error.
+var blames_addon := false
 
 var _errors: Dictionary[String, Dictionary] = {}
 var _taken := 0
@@ -24,6 +26,8 @@ func _log_error(
 ) -> void:
 	if error_type == ERROR_TYPE_WARNING:
 		return
+	if error_type == ERROR_TYPE_SCRIPT and file.is_absolute_path() and not "://" in file:
+		blames_addon = true
 	var error := {"message": rationale if rationale else code, "file": subject, "line": 0}
 	if file.begins_with("res://"):
 		error.merge({"file": file, "line": line}, true)
@@ -52,6 +56,7 @@ func forget() -> void:
 	_mutex.lock()
 	_errors.clear()
 	_taken = 0
+	blames_addon = false
 	_mutex.unlock()
 
 

@@ -10,6 +10,8 @@ const Resources := preload("../apply/resources.gd")
 const SceneDraft := preload("../operations/scene_draft.gd")
 const Settings := preload("../operations/settings.gd")
 
+const DONE := {"done": true}
+
 var _pipe := Pipe.new()
 var _log := ErrorLog.new()
 ## Kept from "edit_scene" until "confirm_scene".
@@ -27,21 +29,25 @@ func _initialize() -> void:
 func _on_requested(request: Dictionary) -> void:
 	# Saving and importing are not allowed in a deferred call.
 	await process_frame
-	var reply: Variant = await call("_" + request.method, request)
-	_pipe.send(reply if reply is Dictionary else {"error": "The stage failed: %s" % str(_log.take())})
+	_log.forget()
+	var reply: Dictionary = await call("_" + request.method, request)
+	# A function that a script error cuts short returns an empty dictionary.
+	_pipe.send(reply if reply else {"error": "The stage failed." + _engine_complaint()})
+
+
+func _ping(_request: Dictionary) -> Dictionary:
+	return DONE
 
 
 func _refresh(request: Dictionary) -> Dictionary:
-	_draft = null
 	await Resources.refresh(request)
-	return {}
+	return DONE
 
 
 func _edit_scene(request: Dictionary) -> Dictionary:
 	_draft = SceneDraft.new(request.scene)
 	var before := ""
 	if request.operations[0].op != "scene.create":
-		_log.forget()
 		var problem := _draft.open()
 		if problem:
 			return {"error": problem + _engine_complaint(), "index": 0}
@@ -49,8 +55,8 @@ func _edit_scene(request: Dictionary) -> Dictionary:
 	for index: int in request.operations.size():
 		_log.forget()
 		var problem := _draft.perform(request.operations[index])
-		if problem:
-			return {"error": problem, "index": index}
+		if problem or _log.blames_addon:
+			return {"error": problem if problem else "The stage failed." + _engine_complaint(), "index": index}
 	var after := _draft.save()
 	if after.is_empty():
 		return {"error": "The engine could not save the scene." + _engine_complaint(), "index": 0}

@@ -1,0 +1,127 @@
+"""Carries out a plan on the stage, and gives the bytes that it comes to."""
+
+import itertools
+
+from idpcs.adapters.godot.mirror import COMPANIONS
+from idpcs.adapters.godot.stage import Stage
+from idpcs.formats.project_settings import set_setting
+from idpcs.formats.splice import splice
+from idpcs.operations.base import BaseOperation
+from idpcs.operations.files import FileOperation
+from idpcs.operations.plan import Plan
+from idpcs.operations.scenes import SceneCreate, SceneOperation
+from idpcs.records.errors import InputError
+from idpcs.system.file_index import Versions
+from idpcs.system.files import Contents
+from idpcs.system.project import PROJECT_FILE, Project
+
+Step = tuple[int, BaseOperation]
+
+
+class OperationError(InputError):
+    """One operation of a plan cannot be carried out."""
+
+    def __init__(self, step: Step, cause: str) -> None:
+        number, operation = step
+        super().__init__(f"Operation {number} ({operation.op}): {cause}")
+        self.file = operation.target
+
+
+class PlanRunner:
+    """Use it once, during a turn on the stage."""
+
+    def __init__(self, project: Project, stage: Stage, versions: Versions) -> None:
+        self._project = project
+        self._stage = stage
+        self._versions = versions
+        self._before: Contents = {}
+        self._after: Contents = {}
+
+    def run(self, plan: Plan) -> tuple[Contents, Contents]:
+        """The files that the plan changes, before and after. The stage is left showing them."""
+        self._stage.show(self._versions, {})
+        for _, group in itertools.groupby(enumerate(plan.steps, 1), _batch):
+            steps: list[Step] = list(group)
+            self._stage.cancellation.check()
+            try:
+                self._perform(steps)
+            except InputError as error:
+                raise OperationError(steps[error.details.get("index", 0)], str(error)) from error
+        self._show()
+        self._carry_companions()
+        changed = sorted(path for path, data in self._after.items() if data != self._before[path])
+        return {path: self._before[path] for path in changed}, {path: self._after[path] for path in changed}
+
+    def _perform(self, steps: list[Step]) -> None:
+        operation = steps[0][1]
+        if isinstance(operation, FileOperation):
+            self._write(operation.path, operation.result(self._read(operation.path)))
+        elif isinstance(operation, SceneOperation):
+            self._edit_scene(operation.scene, [operation for _, operation in steps])
+        else:
+            self._show()
+            setting = self._stage.call("setting_text", operation=operation.model_dump(mode="json"))
+            text = set_setting(self._read(PROJECT_FILE) or b"", setting["name"], setting["text"])
+            self._write(PROJECT_FILE, text)
+
+    def _edit_scene(self, scene: str, operations: list[BaseOperation]) -> None:
+        original = self._read(scene)
+        if (original is None) != isinstance(operations[0], SceneCreate):
+            raise InputError(f"{scene} {'does not exist' if original is None else 'already exists'}.")
+        self._show()
+        described = [operation.model_dump(mode="json") for operation in operations]
+        saved = self._stage.call("edit_scene", scene=scene, operations=described)
+        before, after = saved["before"].encode(), saved["after"].encode()
+        # A new scene is spliced onto its own first line, so that it gets no uid that only the stage knows.
+        if original is None:
+            original = before = after.partition(b"\n")[0] + b"\n"
+        self._write(scene, splice(original, before, after, scene, self._has_uid))
+        self._show()
+        if missing := self._stage.call("confirm_scene")["missing"]:
+            raise InputError(
+                f"The saved scene would not hold {', '.join(missing[:5])}. "
+                "What belongs to an instanced or inherited scene may have to be changed there.",
+                index=len(operations) - 1,
+            )
+
+    def _has_uid(self, path: str) -> bool:
+        """False where the stage's editor made up a uid that the project will never have."""
+        if path not in self._versions:
+            return True
+        if path.endswith((".tscn", ".tres")):
+            return b' uid="' in (self._read(path) or b"").partition(b"\n")[0]
+        return any(path + suffix in self._versions for suffix in COMPANIONS) or not any(
+            self._stage.mirror.file(path + suffix).exists() for suffix in COMPANIONS
+        )
+
+    def _carry_companions(self) -> None:
+        for path, data in list(self._after.items()):
+            for companion in (path + suffix for suffix in COMPANIONS):
+                if companion in self._after:
+                    continue
+                if data is None:
+                    self._write(companion, None)
+                elif self._before[path] is None and self._read(companion) is None:
+                    self._write(companion, self._stage.mirror.read(companion))
+
+    def _show(self) -> None:
+        self._stage.show(self._versions, self._after)
+
+    def _read(self, path: str) -> bytes | None:
+        if path not in self._before:
+            self._before[path] = self._project.read(path)
+        return self._after.get(path, self._before[path])
+
+    def _write(self, path: str, data: bytes | None) -> None:
+        if self._read(path) != data or path in self._after:
+            self._after[path] = data
+
+
+def _batch(step: Step) -> object:
+    """Neighbouring operations on one scene share a single load and save."""
+    number, operation = step
+    return (
+        operation.target
+        if isinstance(operation, SceneOperation) and operation.op != "scene.create"
+        else number
+    )

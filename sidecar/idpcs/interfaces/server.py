@@ -1,0 +1,189 @@
+"""The sidecar's WebSocket server. It runs until its last client has been gone for a while."""
+
+import contextlib
+import itertools
+import json
+import logging
+import queue
+import secrets
+import signal
+import threading
+import time
+from concurrent.futures import Future
+from http import HTTPStatus
+from typing import Any
+
+from filelock import FileLock, Timeout
+from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Request, Response
+from websockets.sync.server import ServerConnection, serve
+
+import idpcs
+from idpcs.interfaces.client import LARGEST_MESSAGE, error_object
+from idpcs.interfaces.methods import Caller
+from idpcs.ledger.change import Change
+from idpcs.records.errors import EngineError, IdpcsError, InputError, RefusedError
+from idpcs.system.files import replace_file
+from idpcs.system.settings import load_settings
+from idpcs.system.workspace import Workspace
+from idpcs.workflow.sidecar import Sidecar
+
+_TICK_SECONDS = 0.5
+_HANDOVER_SECONDS = 15
+_APPLICATION_ERROR = -32000
+
+logger = logging.getLogger(__name__)
+
+
+class Peer:
+    """JSON-RPC in both directions on one connection."""
+
+    def __init__(self, connection: ServerConnection, sidecar: Sidecar) -> None:
+        self._connection = connection
+        self._caller = Caller(sidecar, self)
+        self._numbers = itertools.count(1)
+        self._awaited: dict[str, Future[dict[str, Any]]] = {}
+        # One thread does the sending, so that a client that has stopped reading holds up nobody else.
+        self._outbox: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
+        self._is_gone = False
+
+    def listen(self) -> None:
+        threading.Thread(target=self._deliver, daemon=True).start()
+        with contextlib.suppress(ConnectionClosed):
+            for text in self._connection:
+                self._receive(text)
+        self._is_gone = True
+        self._outbox.put(None)
+        for future in list(self._awaited.values()):
+            future.cancel()
+
+    def send(self, message: dict[str, Any]) -> None:
+        self._outbox.put(message)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def call(self, method: str, parameters: dict[str, Any], seconds: float) -> dict[str, Any]:
+        number = f"sidecar-{next(self._numbers)}"
+        future = self._awaited[number] = Future()
+        try:
+            self.send({"id": number, "method": method, "params": parameters})
+            if self._is_gone:
+                future.cancel()
+            reply = future.result(seconds)
+        except Exception as error:  # A time-out, or cancelled because the editor is gone.
+            raise EngineError("The editor did not answer. It may be busy, or just closed.") from error
+        finally:
+            del self._awaited[number]
+        if not isinstance(result := reply.get("result"), dict):
+            raise EngineError(f"The editor failed: {reply.get('error')}")
+        return result
+
+    def _deliver(self) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            while message := self._outbox.get():
+                self._connection.send(json.dumps({"jsonrpc": "2.0", **message}))
+
+    def _receive(self, text: str | bytes) -> None:
+        try:
+            message = json.loads(text)
+        except ValueError:
+            message = None
+        if not isinstance(message, dict) or not isinstance(message.get("params", {}), dict):
+            self._fail(None, InputError("A message must be a JSON-RPC object with named parameters."))
+        elif "method" in message:
+            # A call can wait for the user, or for this same client to answer.
+            threading.Thread(target=self._answer, args=(message,), daemon=True).start()
+        elif future := self._awaited.get(str(message.get("id"))):
+            future.set_result(message)
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        try:
+            result = self._caller.call(str(request["method"]), request.get("params", {}))
+            self.send({"id": request.get("id"), "result": result})
+        except IdpcsError as error:
+            self._fail(request.get("id"), error)
+        except Exception as error:
+            logger.exception("%s failed", request["method"])
+            self._fail(request.get("id"), IdpcsError(f"IDPCS failed: {error!r}"))
+
+    def _fail(self, number: object, error: IdpcsError) -> None:
+        data = error_object(error)
+        message = data.pop("message")
+        self.send({"id": number, "error": {"code": _APPLICATION_ERROR, "message": message, "data": data}})
+
+
+class Server:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._sidecar = Sidecar(workspace)
+        self._token = secrets.token_urlsafe(32)
+        self._peers: set[Peer] = set()
+        self._last_visit = time.monotonic()
+        self._announcing = threading.Lock()
+        self._sidecar.book.listeners.append(self._announce)
+
+    def run(self) -> None:
+        idle_seconds = load_settings().idle_seconds
+        signal.signal(signal.SIGTERM, lambda *_: self._sidecar.stopping.set())
+        # No pings: an editor that is importing can't answer them.
+        with serve(
+            self._attend,
+            "127.0.0.1",
+            0,
+            origins=[None],
+            process_request=self._check_token,
+            compression=None,
+            ping_interval=None,
+            close_timeout=1,
+            max_size=LARGEST_MESSAGE,
+        ) as listener:
+            threading.Thread(target=listener.serve_forever, daemon=True).start()
+            address = {
+                "port": listener.socket.getsockname()[1],
+                "token": self._token,
+                "version": idpcs.__version__,
+            }
+            replace_file(self._workspace.address_file, json.dumps(address).encode(), mode=0o600)
+            try:
+                while not self._sidecar.stopping.wait(_TICK_SECONDS):
+                    self._sidecar.tidy()
+                    if not self._peers and time.monotonic() - self._last_visit > idle_seconds:
+                        break
+            finally:
+                self._workspace.address_file.unlink(missing_ok=True)
+                self._sidecar.close()
+                for peer in list(self._peers):
+                    peer.close()
+
+    def _check_token(self, connection: ServerConnection, request: Request) -> Response | None:
+        given = "".join(request.headers.get_all("Authorization")).encode(errors="replace")
+        if secrets.compare_digest(given, f"Bearer {self._token}".encode()):
+            return None
+        return connection.respond(HTTPStatus.UNAUTHORIZED, "The token is missing or wrong.\n")
+
+    def _attend(self, connection: ServerConnection) -> None:
+        peer = Peer(connection, self._sidecar)
+        self._peers.add(peer)
+        try:
+            peer.listen()
+        finally:
+            self._sidecar.detach(peer)
+            self._last_visit = time.monotonic()
+            self._peers.discard(peer)
+
+    def _announce(self, change: Change) -> None:
+        with self._announcing:
+            view = self._sidecar.reviews.view(change)
+            for peer in list(self._peers):
+                peer.send({"method": "change.updated", "params": view})
+
+
+def serve_project(workspace: Workspace) -> None:
+    workspace.address_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        # A sidecar that is stopping may hold the lock a little longer.
+        with FileLock(workspace.address_file.with_suffix(".lock"), timeout=_HANDOVER_SECONDS):
+            Server(workspace).run()
+    except Timeout as error:
+        raise RefusedError("A sidecar is already running for this project. `idpcs stop` ends it.") from error

@@ -1,0 +1,47 @@
+"""Confines the programs that run planned code."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from idpcs.system.programs import find_program, search_path
+
+_SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store", "/snap")
+_SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/ssl/certs")
+_HARMLESS_VARIABLES = ("LANG", "LC_ALL", "TZ", "SYSTEMROOT", "WINDIR", "DOTNET_ROOT")
+
+
+def private_environment(home: Path) -> dict[str, str]:
+    """An environment with no keys, in which a program keeps its settings and saves under `home`."""
+    environment = {name: os.environ[name] for name in _HARMLESS_VARIABLES if name in os.environ}
+    return (
+        environment | dict.fromkeys(("HOME", "APPDATA", "LOCALAPPDATA"), str(home)) | {"PATH": search_path()}
+    )
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """Bubblewrap: no network, no home folder, and writes to one folder alone."""
+
+    program: Path
+    readable: tuple[Path, ...]
+    hidden: tuple[Path, ...]
+    """Covered even if they lie in a system folder."""
+
+    def wrap(self, command: list[str], writable: Path) -> list[str]:
+        options = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+        options += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+        for name in (*_SYSTEM_FOLDERS, *_SYSTEM_SETTINGS):
+            options += ["--ro-bind-try", name, name]
+        for folder in self.hidden:
+            if folder.exists() and any(folder.is_relative_to(system) for system in _SYSTEM_FOLDERS):
+                options += ["--tmpfs", str(folder)]
+        for path in self.readable:
+            options += ["--ro-bind-try", str(path), str(path)]
+        options += ["--bind", str(writable), str(writable), "--chdir", str(writable)]
+        return [str(self.program), *options, "--", *command]
+
+
+def find_bubblewrap(configured: str) -> Path | None:
+    return find_program(configured or "bwrap") if sys.platform == "linux" else None

@@ -1,0 +1,84 @@
+"""Turns what the engine said during a run into findings."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from idpcs.adapters.godot.game import GameRun
+from idpcs.formats.text_resource import Document
+from idpcs.formats.variant_text import unquote
+from idpcs.records.errors import InputError
+from idpcs.records.evidence import Finding, Level
+
+Reader = Callable[[str], bytes | None]
+
+_PLACED = re.compile(r"(res://.+?):(\d+) - (.+)", re.DOTALL)
+_COMPILER = ("Parse Error", "Compile Error")
+# These follow from another error, and only matter when that one was not seen.
+_CONSEQUENCE = re.compile(
+    r"Failed to load script|Failed to compile depended scripts|Failed loading resource"
+    r"|Shader compilation failed|Failed to instantiate an autoload|The main scene cannot be started"
+)
+_ADDRESSES = re.compile(r"#-?\d+|@\d+|0x[0-9a-f]+|\d{7,}")
+
+
+def findings_of(run: GameRun, read: Reader) -> list[Finding]:
+    findings = []
+    for report in run.reports:
+        findings += [_from_error(error, report["level"]) for error in report["errors"]]
+        findings += [_from_fault(fault, report["file"], read) for fault in report["faults"]]
+    if run.cut_short:
+        findings.append(Finding(level="runtime", message=run.cut_short, file=run.last_file))
+    return list({(finding.file, finding.line, _key(finding)): finding for finding in findings}.values())
+
+
+def only_new(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
+    """Lines move when a file is edited, so findings are matched by file and message, and counted."""
+    unchanged = {(_key(finding), finding.line) for finding in earlier}
+    remaining = Counter(map(_key, earlier))
+    new = []
+    for finding in sorted(findings, key=lambda finding: (_key(finding), finding.line) not in unchanged):
+        remaining[_key(finding)] -= 1
+        if remaining[_key(finding)] < 0:
+            new.append(finding)
+    causes = [finding for finding in new if not _CONSEQUENCE.search(finding.message)]
+    return sorted(causes or new, key=lambda finding: ("syntax", "structure", "runtime").index(finding.level))
+
+
+def _key(finding: Finding) -> tuple[str | None, str]:
+    return finding.file, _ADDRESSES.sub("", finding.message)
+
+
+def _from_error(error: dict[str, Any], level: Level) -> Finding:
+    file, line, message = error["file"], error["line"], error["message"].strip()
+    if placed := _PLACED.fullmatch(message):
+        file, line, message, level = placed[1], int(placed[2]), placed[3], "structure"
+    elif error["in_shader"] or message.startswith(_COMPILER):
+        level = "syntax"
+    # A built-in script's lines are not those of its scene's file.
+    scene, built_in, _ = file.partition("::")
+    return Finding(level=level, message=message, file=scene or None, line=None if built_in else line or None)
+
+
+def _from_fault(fault: dict[str, str], scene: str, read: Reader) -> Finding:
+    try:
+        line = _line_of(fault, Document.parse(read(scene) or b"", scene))
+    except InputError:
+        line = None  # A binary scene has no lines.
+    return Finding(level="structure", message=fault["message"], file=scene, line=line)
+
+
+def _line_of(fault: dict[str, str], document: Document) -> int | None:
+    for section in document.sections:
+        header = {name: unquote(raw) for name, raw in section.attributes.items() if raw.startswith('"')}
+        if "signal" in fault:
+            if (header.get("from"), header.get("signal")) == (fault["node"], fault["signal"]):
+                return section.line
+        elif section.tag == "node":
+            path = (
+                f"{header['parent']}/{header.get('name')}".removeprefix("./") if "parent" in header else "."
+            )
+            if path == fault["node"]:
+                return section.line
+    return None

@@ -1,0 +1,104 @@
+"""Every change of a project, and the one state machine that they move through."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from idpcs.ledger.change import Change, State
+from idpcs.records.errors import InputError, RefusedError
+from idpcs.system.files import replace_file
+
+WORKING: tuple[State, ...] = ("planning", "rehearsing")
+_ACTIONS: dict[State, tuple[str, ...]] = {
+    "planning": ("cancel",),
+    "rehearsing": ("cancel",),
+    "asking": ("answer", "cancel"),
+    "review": ("approve", "revise", "reject"),
+    "applied": ("undo", "merge", "rollback"),
+    "undone": ("redo", "revise"),
+    "kept": ("rollback",),
+    "failed": ("revise",),
+}
+
+
+def actions_of(change: Change) -> list[str]:
+    is_accepted = change.evidence is not None and change.evidence.verdict == "accept"
+    return [action for action in _ACTIONS.get(change.state, ()) if action != "approve" or is_accepted]
+
+
+def require_action(change: Change, action: str) -> None:
+    if action in actions_of(change):
+        return
+    if (change.state, action) == ("review", "approve"):
+        raise RefusedError(f"{change.id} did not pass its rehearsal, so it cannot be approved. Revise it.")
+    if (change.state, action) == ("kept", "undo"):
+        raise RefusedError(f"{change.id} is kept, and undo leaves a kept change alone. Roll it back instead.")
+    possible = ", ".join(actions_of(change)) or "nothing"
+    state = change.state.replace("_", " ")
+    raise RefusedError(
+        f"Cannot {action} {change.id}: its state is {state}. What can be done now: {possible}."
+    )
+
+
+class Book:
+    def __init__(self, folder: Path) -> None:
+        self.listeners: list[Callable[[Change], None]] = []
+        self._folder = folder
+        self._moved = threading.Condition()
+        stored = [Change.model_validate_json(file.read_bytes()) for file in folder.glob("*.json")]
+        self._changes = {change.id: change for change in sorted(stored, key=lambda change: change.created_at)}
+        for change in stored:
+            if change.state in (*WORKING, "asking"):
+                message = "The sidecar stopped before this was finished. The project is untouched."
+                self.update(change, state="failed", error="error", message=message, progress="")
+
+    def all(self) -> list[Change]:
+        """Oldest first."""
+        with self._moved:
+            return list(self._changes.values())
+
+    def find(self, name: str) -> Change:
+        """By a change's id, or its intent's for the latest revision. The last part of an id is enough."""
+        ending = "-" + name.strip().upper()
+        for change in reversed(self.all()):
+            if f"-{change.id}".endswith(ending) or f"-{change.intent.id}".endswith(ending):
+                return change
+        raise InputError(
+            f"There is no change or intent {name} on this computer. `idpcs intent list` shows them."
+        )
+
+    def update(self, change: Change, **fields: Any) -> Change:
+        """Stores the change, new or not, before anything else can see the new fields."""
+        with self._moved:
+            stored = change.model_copy(update=fields | {"progress": ""})
+            replace_file(self._folder / f"{change.id}.json", stored.model_dump_json().encode())
+            for name, value in fields.items():
+                setattr(change, name, value)
+            self._changes[change.id] = change
+            self._moved.notify_all()
+        return self._announce(change)
+
+    def report(self, change: Change, progress: str) -> None:
+        if progress != change.progress:
+            change.progress = progress
+            self._announce(change)
+
+    @contextlib.contextmanager
+    def busy(self, change: Change, progress: str) -> Iterator[None]:
+        self.report(change, progress)
+        try:
+            yield
+        finally:
+            self.report(change, "")
+
+    def wait(self, change: Change) -> Change:
+        with self._moved:
+            self._moved.wait_for(lambda: change.state not in WORKING)
+        return change
+
+    def _announce(self, change: Change) -> Change:
+        for listener in self.listeners:
+            listener(change)
+        return change

@@ -1,0 +1,142 @@
+"""Commits a change, and nothing of the user's own work."""
+
+from dataclasses import dataclass
+
+from idpcs.adapters.git.repository import Repository, branch_name
+from idpcs.adapters.godot.mirror import COMPANIONS, with_overlay
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.ledger.change import Change
+from idpcs.ledger.shared import without_ledger
+from idpcs.ledger.snapshots import Snapshots
+from idpcs.records.errors import BreaksProjectError, ConflictError, RefusedError, UncommittedError
+from idpcs.system.file_index import fingerprint
+from idpcs.system.files import Contents
+from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, Project
+from idpcs.workflow.diffs import merged_onto
+from idpcs.workflow.rehearsal import Rehearsals
+
+_LONGEST_SUBJECT = 72
+_NAMED_FILES = 8
+
+
+@dataclass
+class Commits:
+    project: Project
+    graph: ProjectGraph
+    snapshots: Snapshots
+    rehearsals: Rehearsals
+
+    def keep(self, change: Change, include: list[str]) -> tuple[str | None, str | None]:
+        """Verifies HEAD plus the change and commits it. Returns the commit and its branch."""
+        repository = self._repository()
+        head, uncommitted = repository.head(), repository.uncommitted()
+        before, after = self.snapshots.load(change.before), self.snapshots.load(change.after)
+        if all(self.project.read(path) == data for path, data in without_ledger(before).items()):
+            raise RefusedError(
+                f"The project's files no longer hold {change.id}, so there is nothing to keep."
+            )
+        committed = repository.committed([*uncommitted, *after, PROJECT_FILE])
+        included = {
+            path: after.get(path) or self.project.read(path) for path in include if path in uncommitted
+        }
+        left_out = [path for path in uncommitted if path not in included]
+        if committed[PROJECT_FILE] is None and PROJECT_FILE not in included:
+            raise _needs(left_out)
+        ignored = {path for path in repository.ignored(list(after)) if committed[path] is None}
+        own = {path: committed[path] for path in after if path not in included and path not in ignored}
+        try:
+            contents = merged_onto(own, before, after) | included
+        except ConflictError as error:
+            if not set(error.details["files"]) <= set(uncommitted):
+                raise
+            raise _needs(error.details["files"]) from error
+        contents = {path: data for path, data in contents.items() if data != committed[path]}
+        if not contents:
+            return head, None  # The user has committed it already.
+        self._verify(change, contents, {path: committed[path] for path in uncommitted}, left_out)
+        assert change.plan
+        branch = branch_name(change.intent.id, change.intent.statement)
+        subject = _subject(change.intent.statement)
+        full_statement = "" if subject == change.intent.statement else change.intent.statement
+        summary = change.plan.summary or "\n".join(f"- {step.describe()}" for step in change.plan.steps[:20])
+        body = "\n\n".join(filter(None, [full_statement, summary]))
+        trailers = _trailers(change)
+        commit = repository.commit(
+            contents, subject=subject, body=body, trailers=trailers, branch=branch, expected_head=head
+        )
+        return commit, branch
+
+    def revert(self, change: Change, applied: Contents, restored: Contents) -> None:
+        repository = self._repository()
+        head = repository.head()
+        committed = repository.committed(list(applied))
+        # What git ignores was never committed with the change.
+        tracked = {
+            path: data for path, data in committed.items() if data is not None or applied[path] is None
+        }
+        merged = merged_onto(tracked, applied, restored)
+        if contents := {path: data for path, data in merged.items() if data != committed[path]}:
+            repository.commit(
+                contents,
+                subject=_subject(f"Roll back: {change.intent.statement}"),
+                body=f"This reverts commit {change.commit}.",
+                trailers=_trailers(change) | {"Human-Review": "approved"},
+                branch=None,
+                expected_head=head,
+            )
+
+    def _verify(self, change: Change, contents: Contents, at_head: Contents, left_out: list[str]) -> None:
+        versions = self.rehearsals.look()
+        base = {
+            path: data
+            for path, data in at_head.items()
+            if "/." not in path
+            and not path.startswith(ADDON_FOLDER)
+            # The engine would only make an uncommitted companion again.
+            and (data is not None or not path.endswith(COMPANIONS) or path.rpartition(".")[0] in at_head)
+        }
+        commit = {path: data for path, data in contents.items() if "/." not in path}
+        if fingerprint(with_overlay(versions, base | commit)) == change.project_after:
+            return
+        findings = [finding.model_dump() for finding in self.rehearsals.compare(commit, base)]
+        if not findings:
+            return
+        others = [
+            path for path in left_out if path in base and commit.get(path, b"") != self.project.read(path)
+        ]
+        used = commit.keys() | self.graph.dependencies(commit)
+        suspects = [path for path in others if path in used or path.rpartition(".")[0] in used] or others
+        if suspects:
+            raise _needs(suspects, findings=findings)
+        raise BreaksProjectError("On top of the last commit, this change brings errors.", findings=findings)
+
+    def _repository(self) -> Repository:
+        if repository := Repository.open(self.project):
+            return repository
+        raise RefusedError(
+            "Keeping makes a commit, and this project is not in a git repository. "
+            "The change stays applied, and can still be undone or rolled back."
+        )
+
+
+def _needs(files: list[str], **details: object) -> UncommittedError:
+    named = ", ".join(files[:_NAMED_FILES])
+    more = f" and {len(files) - _NAMED_FILES} more" if len(files) > _NAMED_FILES else ""
+    message = f"This change needs your uncommitted work in {named}{more}. Commit that first, or include it."
+    return UncommittedError(message, files=files, **details)
+
+
+def _subject(text: str) -> str:
+    line = text.splitlines()[0]
+    return line if len(line) <= _LONGEST_SUBJECT else line[: _LONGEST_SUBJECT - 1] + "…"
+
+
+def _trailers(change: Change) -> dict[str, str]:
+    assert change.evidence and change.risk
+    return {
+        "Intent": change.intent.id,
+        "Change-Set": change.id,
+        "Evidence": change.evidence.id,
+        "Risk": change.risk,
+        "Human-Review": change.human_review,
+    }

@@ -1,0 +1,156 @@
+"""What the user decides about a rehearsed change: approve, reject, undo, redo, keep, roll back.
+
+A decision that is already carried out does nothing, so a retry never applies twice.
+"""
+
+import threading
+from dataclasses import dataclass, field
+
+from idpcs.adapters.godot.mirror import with_overlay
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.ledger.change import Change
+from idpcs.ledger.shared import intent_file, ledger_files, without_ledger
+from idpcs.ledger.snapshots import Snapshots
+from idpcs.policy.assessment import assess
+from idpcs.policy.rules import policy_in_force
+from idpcs.records.errors import BreaksProjectError, RefusedError
+from idpcs.records.risk import Risk
+from idpcs.system.cancel import Cancellation
+from idpcs.system.file_index import fingerprint
+from idpcs.system.project import Project
+from idpcs.workflow.book import Book, require_action
+from idpcs.workflow.commits import Commits
+from idpcs.workflow.diffs import edited_lines, merged_onto
+from idpcs.workflow.landing import Landing
+from idpcs.workflow.rehearsal import Rehearsals
+
+
+@dataclass
+class Decisions:
+    project: Project
+    graph: ProjectGraph
+    book: Book
+    snapshots: Snapshots
+    rehearsals: Rehearsals
+    landing: Landing
+    commits: Commits
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def approve(self, change: Change, *, save: bool, reviewed: bool) -> Change:
+        with self.lock:
+            if change.state in ("applied", "kept"):
+                return change
+            require_action(change, "approve")
+            if not reviewed and change.risk and change.risk >= Risk.EXTERNAL:
+                raise RefusedError(
+                    f"{change.id} is {change.risk}, which --yes never covers. Review and approve it."
+                )
+            affected = change.after.keys() | self.graph.dependents(change.after)
+            with self.book.busy(change, "Applying"):
+                if save:
+                    self.landing.save_open_work(affected)
+                if self._is_still_as_reviewed(change):
+                    self._apply(change, affected, reviewed=reviewed)
+            return change
+
+    def reject(self, change: Change) -> Change:
+        with self.lock:
+            if change.state == "rejected":
+                return change
+            require_action(change, "reject")
+            return self.book.update(change, state="rejected", message="")
+
+    def undo(self, change: Change) -> Change:
+        with self.lock:
+            if change.state not in ("undone", "rolled_back", "revised"):
+                require_action(change, "undo")
+                self.rehearsals.look()
+                before, after = self.snapshots.load(change.before), self.snapshots.load(change.after)
+                self.landing.land(change, "undone", after, before, set())
+            return change
+
+    def redo(self, change: Change) -> Change:
+        with self.lock:
+            if change.state not in ("applied", "kept"):
+                require_action(change, "redo")
+                self.rehearsals.look()
+                before, after = self.snapshots.load(change.before), self.snapshots.load(change.after)
+                self.landing.land(change, "applied", before, after, set())
+            return change
+
+    def merge(self, change: Change, include: list[str]) -> Change:
+        with self.lock:
+            if change.state == "kept":
+                return change
+            require_action(change, "merge")
+            with self.book.busy(change, "Verifying the last commit with this change"):
+                commit, branch = self.commits.keep(change, include)
+                return self.book.update(change, state="kept", commit=commit, branch=branch, message="")
+
+    def roll_back(self, change: Change, *, force: bool, save: bool) -> Change:
+        with self.lock:
+            if change.state == "rolled_back":
+                return change
+            require_action(change, "rollback")
+            with self.book.busy(change, "Rolling back"):
+                if save:
+                    self.landing.save_open_work(set(change.after))
+                self._roll_back(change, force=force)
+            return change
+
+    def _is_still_as_reviewed(self, change: Change) -> bool:
+        """Rehearses again if the project or its policy has moved on since the verdict."""
+        assert change.plan
+        versions = self.rehearsals.look()
+        before, after = self.snapshots.load(change.before), self.snapshots.load(change.after)
+        same_start = all(self.project.read(path) == data for path, data in before.items())
+        refusals = assess(
+            change.plan, before, after, self.project, versions, policy_in_force(self.project)
+        ).refusals
+        if same_start and not refusals and fingerprint(versions) == change.project_before:
+            return True
+        reviewed = edited_lines(before, after), change.risk, "accept"
+        self.rehearsals.rehearse(change, change.plan, Cancellation(), reuse=same_start)
+        assert change.evidence
+        lines = edited_lines(self.snapshots.load(change.before), self.snapshots.load(change.after))
+        if (lines, change.risk, change.evidence.verdict) == reviewed:
+            return True
+        message = "The project changed after the rehearsal, and the result is different now. Review it again."
+        self.book.update(change, message=message)
+        return False
+
+    def _apply(self, change: Change, affected: set[str], *, reviewed: bool) -> None:
+        human_review = "approved" if reviewed else "none"
+        records = ledger_files(change.model_copy(update={"human_review": human_review}))
+        before = self.snapshots.load(change.before) | {path: self.project.read(path) for path in records}
+        after = self.snapshots.load(change.after) | records
+        digests = {"before": self.snapshots.store(before), "after": self.snapshots.store(after)}
+        self.landing.land(change, "applied", before, after, affected, human_review=human_review, **digests)
+
+    def _roll_back(self, change: Change, *, force: bool) -> None:
+        was_kept = change.state == "kept"
+        applied, restored = self.snapshots.load(change.after), self.snapshots.load(change.before)
+        if was_kept:  # The team's ledger keeps the history.
+            restored = applied | without_ledger(restored) | intent_file(change, "rolled_back")
+        current = {path: self.project.read(path) for path in applied}
+        result = merged_onto(current, applied, restored)
+        is_earlier_state = (
+            fingerprint(with_overlay(self.rehearsals.look(), without_ledger(result))) == change.project_before
+        )
+        if (
+            not force
+            and not is_earlier_state
+            and (findings := self.rehearsals.compare(without_ledger(result), {}))
+        ):
+            raise BreaksProjectError(
+                "Rolling back would bring errors that the project does not have now, so nothing was written.",
+                findings=[finding.model_dump() for finding in findings],
+            )
+        changed = [path for path in result if result[path] != current[path]]
+        before, after = ({path: side[path] for path in changed} for side in (current, result))
+        self.landing.land(change, "rolled_back", before, after, set())
+        if was_kept:
+            try:
+                self.commits.revert(change, applied, restored)
+            except RefusedError as error:
+                self.book.update(change, message=f"The files are rolled back, but not committed. {error}")

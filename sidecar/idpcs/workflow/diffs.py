@@ -1,0 +1,57 @@
+"""Comparing and merging sets of files."""
+
+import difflib
+import re
+from dataclasses import dataclass
+
+from idpcs.formats.three_way import merge_three_way
+from idpcs.records.errors import ConflictError
+from idpcs.system.files import Contents
+
+# The engine draws these at random each time that a plan runs.
+_RANDOM_IDS = re.compile(r'unique_id=\d+|uid://\w+|(?:(?<=id=")|(?<=Resource\("))\w+')
+
+
+@dataclass(frozen=True)
+class FileDiff:
+    path: str
+    kind: str
+    added: int
+    removed: int
+    diff: str
+
+
+def file_diff(path: str, before: bytes | None, after: bytes | None) -> FileDiff:
+    kind = "added" if before is None else "deleted" if after is None else "modified"
+    sides = [before or b"", after or b""]
+    if any(b"\0" in side for side in sides):
+        return FileDiff(path, kind, 0, 0, f"@@ binary: {len(sides[0]):,} to {len(sides[1]):,} bytes @@")
+    old, new = ([line.decode(errors="replace") for line in side.splitlines()] for side in sides)
+    lines = list(difflib.unified_diff(old, new, lineterm=""))[2:]
+    added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
+    return FileDiff(path, kind, added, removed, "\n".join(lines))
+
+
+def edited_lines(before: Contents, after: Contents) -> list[tuple[str, str]]:
+    """What a reviewer has seen of a change, apart from where in its files it lies."""
+    return [
+        (path, _RANDOM_IDS.sub("", line))
+        for path in sorted(after)
+        for line in file_diff(path, before[path], after[path]).diff.split("\n")
+        if line.startswith(("+", "-"))
+    ]
+
+
+def merged_onto(current: Contents, before: Contents, after: Contents) -> Contents:
+    """Makes the edit from `before` to `after` in `current`. A conflict names all the files that have one."""
+    merged: Contents = {}
+    conflicts = []
+    for path, data in current.items():
+        try:
+            merged[path] = merge_three_way(before[path], data, after[path], path)
+        except ConflictError:
+            conflicts.append(path)
+    if conflicts:
+        message = f"Other edits to {', '.join(conflicts)} overlap this change, so nothing was written."
+        raise ConflictError(f"{message} Take those out first, or edit by hand.", files=conflicts)
+    return merged

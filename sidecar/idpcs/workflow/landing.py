@@ -1,0 +1,103 @@
+"""Puts files into the user's project, in step with any editor that has it open."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+from idpcs.adapters.godot.updates import resource_update, scene_update
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.ledger.change import Change, State
+from idpcs.records.errors import EngineError, UnsavedError
+from idpcs.system.files import Contents
+from idpcs.system.project import PROJECT_FILE, Project
+from idpcs.workflow.book import Book
+from idpcs.workflow.journal import Journal
+
+_ANSWER_SECONDS = 20
+_WORK_SECONDS = 300
+
+
+class Editor(Protocol):
+    def call(self, method: str, parameters: dict[str, Any], seconds: float) -> dict[str, Any]:
+        """Raises EngineError if the editor is gone or does not answer in time."""
+
+
+class Landing:
+    def __init__(self, project: Project, graph: ProjectGraph, book: Book, journal: Journal) -> None:
+        self.editors: list[Editor] = []
+        self._project = project
+        self._graph = graph
+        self._book = book
+        self._journal = journal
+
+    def save_open_work(self, paths: set[str]) -> None:
+        for editor in list(self.editors):
+            editor.call("editor.save", {"paths": sorted(paths)}, _WORK_SECONDS)
+
+    def land(
+        self,
+        change: Change,
+        state: State,
+        before: Contents,
+        after: Contents,
+        guarded: set[str],
+        **fields: Any,
+    ) -> None:
+        """Writes `after` over `before` and moves the change to `state`, unless work is unsaved."""
+        is_first_apply = change.state == "review"
+        editors = list(self.editors)
+        with self._held(editors, guarded | after.keys() | self._graph.embedders(after)) as watched:
+
+            def commit(new_folders: list[str]) -> None:
+                folders = sorted({*change.new_folders, *new_folders})
+                self._book.update(change, state=state, new_folders=folders, message="", **fields)
+
+            self._journal.write(change.id, state, before, after, commit=commit, keep_time=watched)
+            self._journal.remove_if_empty(change.new_folders)
+            if editors:
+                title = f"IDPCS: {change.intent.statement.splitlines()[0][:60]}" if is_first_apply else ""
+                self._refresh(editors, change, before, after, title, watched & after.keys())
+
+    @contextlib.contextmanager
+    def _held(self, editors: list[Editor], paths: set[str]) -> Iterator[set[str]]:
+        """Yields the files whose time of modification an editor is watching."""
+        try:
+            answers = [
+                editor.call("editor.hold", {"paths": sorted(paths)}, _ANSWER_SECONDS) for editor in editors
+            ]
+            if unsaved := sorted({path for answer in answers for path in answer["unsaved"]}):
+                message = f"The editor has unsaved edits to {', '.join(unsaved)}, so nothing was written."
+                raise UnsavedError(f"{message} Save or undo them first.", files=unsaved)
+            yield {path for answer in answers for path in [*answer["watched"], PROJECT_FILE]}
+        except BaseException:
+            for editor in editors:
+                with contextlib.suppress(EngineError):
+                    editor.call("editor.release", {}, 1)
+            raise
+
+    def _refresh(
+        self,
+        editors: list[Editor],
+        change: Change,
+        before: Contents,
+        after: Contents,
+        title: str,
+        backdated: set[str],
+    ) -> None:
+        # The export cache goes by time too, and would ship the old scenes.
+        for cache in self._project.root.glob(".godot/exported/*/file_cache"):
+            cache.unlink()
+        update = resource_update(before, after, self._graph, lambda path: self._project.file(path).exists())
+        update |= scene_update(before, after, self._graph) | {"change": change.id, "undo_step": title}
+        for editor in editors:
+            try:
+                reloaded = editor.call("editor.refresh", update, _WORK_SECONDS)["reloaded"]
+            except EngineError as error:
+                for path in backdated:
+                    if after[path] is not None:
+                        self._project.file(path).touch()  # Now Godot itself offers to reload it.
+                self._book.update(change, message=f"The files are written. {error} Reload the project.")
+                continue
+            if unforeseen := [path for path in reloaded if path not in update["reloads"]]:
+                message = f"{', '.join(unforeseen)} had to be reloaded, which cleared its undo history."
+                self._book.update(change, message=message)

@@ -1,0 +1,79 @@
+"""Puts the parts of one project's sidecar together."""
+
+import logging
+import threading
+
+from idpcs.adapters.godot.addon import require_godot_4
+from idpcs.adapters.godot.engine import remember_editor
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.ledger.snapshots import Snapshots
+from idpcs.policy.audit import AuditLog
+from idpcs.records.errors import IdpcsError
+from idpcs.system.cancel import Cancellation
+from idpcs.system.workspace import Workspace
+from idpcs.workflow.book import Book
+from idpcs.workflow.commits import Commits
+from idpcs.workflow.consent import Consent
+from idpcs.workflow.decisions import Decisions
+from idpcs.workflow.journal import Journal
+from idpcs.workflow.landing import Editor, Landing
+from idpcs.workflow.proposals import Proposals
+from idpcs.workflow.rehearsal import Rehearsals
+from idpcs.workflow.review import Reviews
+
+STAGE_IDLE_SECONDS = 900
+
+logger = logging.getLogger(__name__)
+
+
+class Sidecar:
+    def __init__(self, workspace: Workspace) -> None:
+        project = workspace.project
+        require_godot_4(project)
+        workspace.claim()
+        self.stopping = threading.Event()
+        self._workspace = workspace
+        self._closing = Cancellation()
+        graph = ProjectGraph(project)
+        snapshots = Snapshots(workspace.data / "snapshots")
+        journal = Journal(project, snapshots, workspace.data / "journal.json")
+        self.audit = AuditLog(workspace.data / "audit.jsonl")
+        self.book = Book(workspace.data / "changes")
+        journal.recover(lambda change: self.book.find(change).state)
+        self._rehearsals = rehearsals = Rehearsals(workspace, graph, self.book, snapshots)
+        self._landing = Landing(project, graph, self.book, journal)
+        self.consent = Consent(rehearsals.stage, self.book, workspace.data / "allow-unsandboxed")
+        self.proposals = Proposals(project, graph, self.book, rehearsals, self.consent, self.audit)
+        commits = Commits(project, graph, snapshots, rehearsals)
+        self.decisions = Decisions(project, graph, self.book, snapshots, rehearsals, self._landing, commits)
+        self.reviews = Reviews(project, self.book, snapshots, rehearsals)
+
+    def attach(self, editor: Editor, program: str) -> None:
+        remember_editor(self._workspace, program)
+        self.detach(editor)
+        self._landing.editors.append(editor)
+        threading.Thread(target=self._warm_up, daemon=True).start()
+
+    def detach(self, editor: Editor) -> None:
+        if editor in self._landing.editors:
+            self._landing.editors.remove(editor)
+
+    def tidy(self) -> None:
+        self._rehearsals.stage.stop_if_idle(STAGE_IDLE_SECONDS)
+
+    def close(self) -> None:
+        """Lets a write in progress finish, and starts no other."""
+        self._closing.request()
+        self.proposals.cancel_all()
+        self.decisions.lock.acquire()
+        with self._rehearsals.stage.turn(Cancellation()):
+            self._rehearsals.stage.stop()
+
+    def _warm_up(self) -> None:
+        """Has the stage ready by the time that the user has typed an intent."""
+        try:
+            if not self.consent.is_needed:
+                with self._rehearsals.clean_stage(self._closing):
+                    pass
+        except IdpcsError as error:
+            logger.info("The stage did not start: %s", error)  # The first rehearsal will tell the user.

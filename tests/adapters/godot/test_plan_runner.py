@@ -1,0 +1,266 @@
+"""Operations, carried out by the real engine."""
+
+import pytest
+
+from tests.support.user import edited
+
+MAIN, HERO = "res://main.tscn", "res://hero.tscn"
+
+
+def set_on(node, scene=MAIN, **properties):
+    return {"op": "node.set", "scene": scene, "node": node, "properties": properties}
+
+
+def add(**fields):
+    return {"op": "node.add", "scene": MAIN, **fields}
+
+
+def connect(node, signal, method, **fields):
+    return {
+        "op": "signal.connect",
+        "scene": MAIN,
+        "node": node,
+        "signal": signal,
+        "to": ".",
+        "method": method,
+        **fields,
+    }
+
+
+def applied_edit(user, file, *operations):
+    before = user.read(file)
+    user.plan(*operations, yes=True)
+    return edited(before, user.read(file))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_one_property_is_one_line_in_a_scene_of_an_older_godot(user, newline):
+    original = user.read("hero.tscn").replace("\n", newline)
+    user.write("hero.tscn", original)
+    change = user.run("do", "set Hero.speed to 500", "--yes")
+    assert user.read("hero.tscn") == original.replace("speed = 120.0", "speed = 500.0")
+    assert [(file["path"], file["added"], file["removed"]) for file in change["files"]] == [(HERO, 1, 1)]
+
+
+def test_one_property_is_one_line_in_a_scene_of_this_godot(demo_user):
+    original = demo_user.read("player/player.tscn")
+    demo_user.run("do", "set Player.speed to 9", "--yes")
+    assert demo_user.read("player/player.tscn") == original.replace("speed = 6.0", "speed = 9.0")
+
+
+def test_edits_keep_every_uid(user):
+    user.plan(set_on("Timer", wait_time=2), yes=True)
+    user.plan(add(type="Node", name="Extra"), yes=True)
+    scene = user.read("main.tscn")
+    assert 'uid="uid://bq4yardmain01"' in scene
+    assert 'uid="uid://bq4yardhero01"' in scene
+
+
+def test_values_take_the_type_of_their_property(user):
+    lines = applied_edit(
+        user,
+        "main.tscn",
+        set_on("Hero", position=[1, 2.5], scale="Vector2(2, 2)", modulate="red", mood="angry", lives=5.0),
+        set_on("Hero", friend="../Hud/..", tags=["a", "勇者"], collision_layer=6, **{"metadata/rank": 3}),
+        set_on("Hud/Score", text='say "hi"\n[b]', horizontal_alignment="HORIZONTAL_ALIGNMENT_CENTER"),
+        set_on("Hud/Score", **{"theme_override_colors/font_color": "#0000ff"}),
+    )
+    assert set(lines) >= {
+        "+ position = Vector2(1, 2.5)",
+        "+ scale = Vector2(2, 2)",
+        "+ modulate = Color(1, 0, 0, 1)",
+        "+ mood = 1",
+        "+ lives = 5",
+        '+ friend = NodePath("..")',
+        '+ tags = Array[String](["a", "勇者"])',
+        "+ collision_layer = 6",
+        "+ metadata/rank = 3",
+        '+ text = "say \\"hi\\"',
+        "+ horizontal_alignment = 1",
+        "+ theme_override_colors/font_color = Color(0, 0, 1, 1)",
+    }
+
+
+@pytest.mark.parametrize(
+    ("operation", "cause"),
+    [
+        (set_on("Hero", modulate="notacolor"), '"notacolor" is not a valid Color'),
+        (set_on("Hero", visible="false"), '"false" is not a valid bool'),
+        (set_on("Timer", wait_time="abc"), '"abc" is not a valid float'),
+        (set_on("Hero", lives=1.9), "1.9 is not a valid int"),
+        (set_on("Hero", lives=10), "outside the range"),
+        (set_on("Music", stream="res://icon.svg"), "not a AudioStream"),
+        (set_on("Hero", loot="res://icon.svg"), "not a PackedScene"),
+        (set_on("Hero", loot="res://nothing.tscn"), "does not exist"),
+        (set_on("Hero", mood="sleepy"), "not one of: Calm, Angry"),
+        (set_on("Hero", position=[1, 2, 3]), "takes 2 numbers"),
+        (set_on("Hero", tags=[1]), "not text"),
+        (set_on("Hero", friend="../Timer"), "not a Node2D"),
+        (set_on("Hero", sped=1), "Did you mean speed?"),
+        (set_on("Hero", steps=1), "not exported"),
+        (set_on("Timer", paused=True), "does not store"),
+        (set_on("Timer", script="res://hero.gd"), "does not fit a Timer"),
+        (set_on("Heroo", speed=1), "Did you mean Hero?"),
+        (add(type="Lable"), "There is no class Lable"),
+        (add(type="Node", name="Timer"), "already has a child named Timer"),
+        (add(instance=MAIN), "contains this scene"),
+        ({"op": "node.remove", "scene": MAIN, "node": "Hero/Sprite"}, "remove it there"),
+        (connect("Hero", "hurt", "_on_timeout"), "would pass 1 argument(s)"),
+        (connect("Hero", "hurt", "_on_hurts"), "Did you mean _on_hurt?"),
+        (connect("Timer", "timeout", "_on_timeout"), "already connected"),
+        ({"op": "file.write", "path": "res://hero.gd", "text": ""}, "already exists"),
+        ({"op": "scene.create", "scene": HERO, "type": "Node", "name": "Hero"}, "already exists"),
+        ({"op": "file.edit", "path": "res://main.gd", "old": "pass", "new": "return"}, "occurs 2 times"),
+        ({"op": "setting.set", "name": "display/window/size/viewport_widht", "value": 1}, "viewport_width?"),
+        ({"op": "setting.set", "name": "display/window/size/viewport_width", "value": "wide"}, "valid int"),
+        ({"op": "input.set", "action": "dash", "keys": ["Spcae"]}, "no key"),
+        (set_on(".", scene=HERO, speed=120), "changes nothing"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_wrong_operation_is_refused_with_its_cause(user, operation, cause):
+    before = user.files()
+    change = user.plan(operation, yes=True, status=1)
+    assert change["verdict"] == "revise"
+    assert cause in change["findings"][0]["message"]
+    assert user.files() == before
+
+
+def test_connections_and_edits_inside_an_instance_reach_the_file(user):
+    lines = applied_edit(
+        user,
+        "main.tscn",
+        connect("Hero", "hurt", "_on_hurt"),
+        connect("Hero/Sprite", "hidden", "_on_hurt", binds=[2]),
+        set_on("Hero/Sprite", flip_h=True),
+    )
+    assert set(lines) >= {
+        '+ [connection signal="hurt" from="Hero" to="." method="_on_hurt"]',
+        '+ [connection signal="hidden" from="Hero/Sprite" to="." method="_on_hurt" binds= [2]]',
+        "+ flip_h = true",
+        '+ [editable path="Hero"]',
+    }
+    assert not [line for line in lines if line.startswith("-")]
+
+
+def test_a_copy_keeps_its_connections_and_stays_an_instance(user):
+    user.plan(
+        {"op": "node.duplicate", "scene": MAIN, "node": "Timer"},
+        {"op": "node.duplicate", "scene": MAIN, "node": "Hero", "name": "Twin", "properties": {"lives": 2}},
+        yes=True,
+    )
+    scene = user.read("main.tscn")
+    assert 'from="Timer2" to="." method="_on_timeout"' in scene
+    twin = scene[scene.index('[node name="Twin"') : scene.index('[node name="Timer"')]
+    assert twin.splitlines()[1:] == ["position = Vector2(40, 60)", "lives = 2", ""]
+
+
+def test_removing_a_node_removes_its_connections(user):
+    lines = applied_edit(user, "main.tscn", {"op": "node.remove", "scene": MAIN, "node": "Timer"})
+    assert sorted(filter(None, (line[2:] for line in lines))) == [
+        '[connection signal="timeout" from="Timer" to="." method="_on_timeout"]',
+        '[node name="Timer" type="Timer" parent="."]',
+        "autostart = true",
+    ]
+
+
+def test_anchors_work_as_in_the_inspector(user):
+    lines = applied_edit(
+        user, "main.tscn", add(parent="Hud", type="Label", properties={"anchors_preset": "center"})
+    )
+    assert {"+ layout_mode = 1", "+ anchors_preset = 8", "+ anchor_left = 0.5"} <= set(lines)
+
+
+def test_later_operations_use_what_earlier_ones_made(user):
+    coin = "res://items/coin.tscn"
+    shape = {"type": "CircleShape2D", "properties": {"radius": 4}}
+    svg = user.read("icon.svg").replace("teal", "gold")
+    change = user.plan(
+        {
+            "op": "file.write",
+            "path": "res://items/coin.gd",
+            "text": "class_name Coin\nextends Area2D\n@export var worth := 1\n",
+        },
+        {"op": "file.write", "path": "res://items/coin.svg", "text": svg},
+        {"op": "file.write", "path": "res://purse.gd", "text": "extends Node\nvar coins := 0\n"},
+        {"op": "scene.create", "scene": coin, "type": "Coin", "name": "Coin", "properties": {"worth": 5}},
+        add(scene=coin, type="CollisionShape2D", properties={"shape": shape}),
+        add(scene=coin, type="Sprite2D", properties={"texture": "res://items/coin.svg"}),
+        add(scene=coin, type="Sprite2D", name="Shine", properties={"texture": "res://icon.svg"}),
+        add(instance=coin, index=0, groups=["coins"]),
+        {"op": "setting.set", "name": "autoload/Purse", "value": "*res://purse.gd"},
+        {"op": "input.set", "action": "dash", "keys": ["Shift"], "pad_buttons": [1]},
+        {
+            "op": "file.edit",
+            "path": "res://hero.gd",
+            "old": "var steps",
+            "new": "@export var luck := 0\nvar steps",
+        },
+        {
+            "op": "file.edit",
+            "path": "res://hero.gd",
+            "old": "steps += 1",
+            "new": 'Purse.coins += int(Input.is_action_pressed("dash"))',
+        },
+        set_on("Hero", luck=7),
+        yes=True,
+    )
+    assert {file["path"].removeprefix("res://") for file in change["files"] if file["kind"] == "added"} == {
+        *("items/coin.gd", "items/coin.gd.uid", "items/coin.svg", "items/coin.svg.import", "items/coin.tscn"),
+        *("purse.gd", "purse.gd.uid"),
+    }
+    scene = user.read("items/coin.tscn")
+    assert "worth = 5" in scene and "radius = 4.0" in scene
+    assert user.read("items/coin.gd.uid").strip() in scene
+    # The project has no uid for this picture; the stage's own must not leak into it.
+    assert '[ext_resource type="Texture2D" path="res://icon.svg"' in scene
+    assert "luck = 7" in user.read("main.tscn")
+    assert 'Purse="*res://purse.gd"' in user.read("project.godot")
+
+
+def test_a_rehearsal_leaves_nothing_behind_for_the_next(user):
+    user.plan(
+        {"op": "file.write", "path": "res://gem.gd", "text": "class_name Gem\nextends Node\n"},
+        {
+            "op": "file.edit",
+            "path": "res://hero.gd",
+            "old": "var steps",
+            "new": "@export var luck := 0\nvar steps",
+        },
+        {"op": "setting.set", "name": "game/level", "value": 2, "custom": True},
+        set_on("Hero", luck=7),
+        add(type="Gem"),
+    )
+    uses_gem = {"op": "file.write", "path": "res://mine.gd", "text": "extends Gem\n"}
+    for operation, cause in [
+        (add(type="Gem"), "There is no class Gem"),
+        (uses_gem, "Gem"),
+        (set_on("Hero", luck=7), "has no property luck"),
+        ({"op": "setting.set", "name": "game/level", "value": 3}, "There is no setting"),
+    ]:
+        assert cause in user.plan(operation, status=1)["findings"][0]["message"]
+
+
+def test_a_script_that_this_engine_cannot_load_keeps_its_data(user):
+    user.write("Enemy.cs", "public partial class Enemy : Godot.Node2D {}\n")
+    scene = (
+        '[gd_scene load_steps=2 format=3]\n\n[ext_resource type="Script" path="res://Enemy.cs" id="1"]\n\n'
+        '[node name="Enemy" type="Node2D"]\nvisible = false\nscript = ExtResource("1")\nHealth = 7\n'
+    )
+    user.write("enemy.tscn", scene)
+    user.plan(set_on(".", scene="res://enemy.tscn", visible=True), yes=True)
+    assert user.read("enemy.tscn") == scene.replace("visible = false\n", "")
+
+
+def test_an_inherited_scene_stores_only_its_overrides(user):
+    scene = (
+        '[gd_scene load_steps=2 format=3]\n\n[ext_resource type="PackedScene" path="res://hero.tscn" id="1"]\n\n'
+        '[node name="Boss" instance=ExtResource("1")]\n'
+    )
+    user.write("boss.tscn", scene)
+    lines = applied_edit(user, "boss.tscn", set_on("Sprite", scene="res://boss.tscn", flip_v=True))
+    assert [line.partition(" index")[0] for line in lines] == [
+        "+ ",
+        '+ [node name="Sprite" parent="."',
+        "+ flip_v = true",
+    ]

@@ -1,0 +1,136 @@
+"""What the verifier catches in the real engine, and what it lets pass."""
+
+import pytest
+
+
+def edit(path, old, new):
+    return {"op": "file.edit", "path": f"res://{path}", "old": old, "new": new}
+
+
+def write(path, text):
+    return {"op": "file.write", "path": f"res://{path}", "text": text}
+
+
+def statuses(change):
+    return {level["level"]: level["status"] for level in change["evidence"]["levels"]}
+
+
+HARMLESS = edit("hero.gd", "extends Area2D\n", "extends Area2D\n\n# A hero.\n")
+
+
+def test_evidence_says_what_was_and_was_not_checked(user):
+    change = user.plan(HARMLESS)
+    assert statuses(change) == {
+        **dict.fromkeys(["structure", "syntax", "runtime", "governance"], "passed"),
+        **dict.fromkeys(["function", "integration", "intent"], "not_checked"),
+    }
+    assert change["evidence"]["sandboxed"]
+
+
+@pytest.mark.parametrize(
+    ("operation", "level", "file", "line", "cause"),
+    [
+        (edit("hero.gd", "steps += 1", "steps += "), "syntax", "hero.gd", 20, "Parse Error"),
+        (
+            edit("hero.gd", "walk(delta: float)", "walk(delta: float, _pace: int)"),
+            "syntax",
+            "main.gd",
+            7,
+            "Too few",
+        ),
+        (write("unused.gd", "extends Node\nvar a: int = 'x'\n"), "syntax", "unused.gd", 2, "Parse Error"),
+        (
+            write("glow.gdshader", "shader_type canvas_item;\nvoid fragment() {\nCOLOR = nope;\n}"),
+            "syntax",
+            "glow.gdshader",
+            3,
+            "nope",
+        ),
+        (
+            edit("main.gd", "timeout() -> void:\n\tpass", "timeout() -> void:\n\t$Gone"),
+            "runtime",
+            "main.gd",
+            11,
+            "Gone",
+        ),
+        ({"op": "node.remove", "scene": "res://main.tscn", "node": "Hero"}, "runtime", "main.gd", 3, "Hero"),
+        ({"op": "file.delete", "path": "res://icon.svg"}, "structure", "hero.tscn", None, "icon.svg"),
+        (
+            edit("main.gd", "func _on_timeout", "func _on_tick"),
+            "structure",
+            "main.tscn",
+            27,
+            "no method _on_timeout",
+        ),
+        (
+            edit("main.tscn", "autostart = true", 'wait_time = "abc"'),
+            "structure",
+            "main.tscn",
+            12,
+            "not a valid float",
+        ),
+        (
+            edit("main.tscn", "autostart", "auto_start"),
+            "structure",
+            "main.tscn",
+            12,
+            "Did you mean autostart?",
+        ),
+        (
+            edit("hero.gd", "var speed := 100.0", "var pace := 1.0\nconst speed := 1.0"),
+            "structure",
+            "hero.tscn",
+            9,
+            "speed",
+        ),
+        (edit("hero.tscn", "radius = 8.0", "radius = ("), "structure", "hero.tscn", None, ""),
+        (edit("hero.gd", "steps += 1", "OS.crash('now')"), "runtime", None, None, "crashes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_breakage_is_found_where_it_is(user, operation, level, file, line, cause):
+    change = user.plan(operation, status=1)
+    assert statuses(change)[level] == "failed"
+    assert "approve" not in change["actions"]
+    assert [
+        finding
+        for finding in change["findings"]
+        if (finding["level"], finding["file"]) == (level, file and f"res://{file}")
+        and line in (None, finding["line"])
+        and cause in finding["message"]
+    ], change["findings"]
+
+
+def test_only_new_findings_count(user):
+    user.replace("hero.gd", "steps += 1", 'push_error("old trouble")')
+    change = user.plan(HARMLESS)
+    assert change["evidence"]["earlier_findings"] >= 1
+    again = user.plan(edit("hero.gd", "\tposition", '\tpush_error("old trouble")\n\tposition'), status=1)
+    assert [finding["message"] for finding in again["findings"]] == ["old trouble"]
+
+
+def test_a_project_with_no_main_scene_is_not_said_to_have_run(user):
+    user.replace("project.godot", 'run/main_scene="res://main.tscn"\n', "")
+    assert statuses(user.plan(HARMLESS))["runtime"] == "not_checked"
+
+
+def test_a_game_that_quits_by_itself_still_has_its_files_checked(user):
+    user.replace("hero.gd", "steps += 1", "get_tree().quit()")
+    assert (
+        user.plan(write("unused.gd", "extends Nothing\n"), status=1)["findings"][0]["file"]
+        == "res://unused.gd"
+    )
+
+
+def test_code_that_rewrites_the_change_is_not_accepted(user):
+    code = 'FileAccess.open("res://hero.gd", FileAccess.WRITE).store_string("extends Node")'
+    change = user.plan(edit("hero.gd", "steps += 1", code), status=1)
+    assert "rewrote this file" in change["findings"][-1]["message"]
+
+
+@pytest.mark.heavy
+def test_a_hang_is_a_finding(user):
+    change = user.plan(edit("hero.gd", "steps += 1", "while true:\n\t\tsteps += 1"), status=1)
+    assert "hangs" in change["findings"][0]["message"]
+    assert statuses(change)["syntax"] == "not_checked"
+    assert not [process for process in user.processes() if "probe.gd" in process]
