@@ -32,13 +32,31 @@ def change(state="review", **fields):
     ]
     evidence = {"levels": levels, "earlier_findings": 2, "engine": "4.6", "sandboxed": True, "seconds": 2}
     return {
-        **{"intent": f"INT-{number}", "change": f"CHG-{number}", "statement": f"Wish number {number}."},
-        **{"state": state, "actions": ACTIONS.get(state, []), "created_at": "2027-01-02T03:04:05Z"},
-        **{"progress": "", "message": "", "error": None, "commit": None, "branch": None},
-        **{"comments": [], "candidates": [], "code": [], "findings": [], "reloads": []},
-        **{"summary": "Splits a constant.", "steps": ["Edit player.gd"], "files": [file()]},
-        **{"risk": "L3", "risk_reasons": ["player.gd has new code"], "verdict": "accept"},
-        **{"evidence": evidence, "tokens": 1200, "dollars": 0.0123},
+        "intent": f"INT-{number}",
+        "change": f"CHG-{number}",
+        "statement": f"Wish number {number}.",
+        "state": state,
+        "actions": ACTIONS.get(state, []),
+        "created_at": "2027-01-02T03:04:05Z",
+        "progress": "",
+        "message": "",
+        "error": None,
+        "commit": None,
+        "branch": None,
+        "comments": [],
+        "candidates": [],
+        "code": [],
+        "findings": [],
+        "reloads": [],
+        "summary": "Splits a constant.",
+        "steps": ["Edit player.gd"],
+        "files": [file()],
+        "risk": "L3",
+        "risk_reasons": ["player.gd has new code"],
+        "verdict": "accept",
+        "evidence": evidence,
+        "tokens": 1200,
+        "dollars": 0.0123,
         **fields,
     }
 
@@ -321,7 +339,8 @@ def test_a_finding_opens_the_line_that_the_project_has(editor, sidecar, state, l
     editor.click(f"player.gd:{line}")
     editor.wait(f"""
         var open = EditorInterface.get_script_editor().get_current_editor()
-        return open != null and open.is_visible_in_tree() and open.get_base_editor().get_caret_line() == {caret - 1}
+        var shown = open != null and open.is_visible_in_tree()
+        return shown and open.get_base_editor().get_caret_line() == {caret - 1}
     """)
 
 

@@ -5,6 +5,7 @@ extends EditorPlugin
 const Applier := preload("apply/applier.gd")
 const Dock := preload("dock/dock.gd")
 const ExportFilter := preload("export_filter.gd")
+const FirstWidth := preload("dock/first_width.gd")
 const Link := preload("link/link.gd")
 
 const EXPORT_OPTIONS: Array[String] = [
@@ -16,6 +17,7 @@ var applier: Applier
 var dock: Dock
 
 var _export_filter: ExportFilter
+var _placed := false
 
 
 func _enter_tree() -> void:
@@ -31,6 +33,7 @@ func _enter_tree() -> void:
 	# A column of its own, so that the Inspector stays in sight.
 	add_control_to_dock(DOCK_SLOT_RIGHT_UR, dock)
 	dock.start(self, link, applier)
+	link.editor_loaded.connect(_place_dock)
 
 
 func _exit_tree() -> void:
@@ -41,6 +44,21 @@ func _exit_tree() -> void:
 		link.queue_free()
 		link = null
 	remove_export_plugin(_export_filter)
+
+
+func _get_window_layout(layout: ConfigFile) -> void:
+	if link:
+		layout.set_value("IDPCS", "placed", _placed)
+
+
+func _set_window_layout(layout: ConfigFile) -> void:
+	_placed = layout.get_value("IDPCS", "placed", false)
+
+
+func _place_dock() -> void:
+	if not _placed:
+		_placed = true
+		FirstWidth.give(dock)
 
 
 func _is_interactive() -> bool:

@@ -42,6 +42,7 @@ func _add_containers() -> void:
 		theme.set_color(tone, "Idpcs", color)
 		_label("Idpcs" + tone, color, true)
 	theme.set_stylebox("panel", _vary("IdpcsPage", "ScrollContainer"), _box(Color.TRANSPARENT, 2, 4))
+	theme.set_stylebox("panel", _vary("IdpcsHeader", "PanelContainer"), _box(Color(_text, 0.08), 5, 3))
 	var popup := _box(_editor.get_color("base_color", "Editor"), 4, 4)
 	popup.set_border_width_all(maxi(1, roundi(_scale)))
 	popup.border_color = _accent
@@ -60,8 +61,8 @@ func _add_code() -> void:
 	var code := _vary("IdpcsCode", "TextEdit")
 	var settings := EditorInterface.get_editor_settings()
 	var background: Color = settings.get_setting("text_editor/theme/highlighting/background_color")
-	theme.set_stylebox("read_only", code, _box(background, 0, 2))
-	theme.set_stylebox("normal", code, _box(background, 0, 2))
+	theme.set_stylebox("read_only", code, _box(background, 4, 2))
+	theme.set_stylebox("normal", code, _box(background, 4, 2))
 	theme.set_font("font", code, _editor.get_font("source", "EditorFonts"))
 	theme.set_font_size("font_size", code, _font_size(true))
 	theme.set_constant("line_spacing", code, roundi(2 * _scale))
@@ -75,7 +76,9 @@ func _add_buttons() -> void:
 	_button("IdpcsButton", _text, [0.1, 0.18, 0.26, 0.26, 0.04], 10, 4)
 	_button("IdpcsEntry", _text, [0.06, 0.14, 0.06, 0.14, 0.03], 6, 3)
 	_button("IdpcsLink", _accent, [0.0, 0.12, 0.2, 0.2, 0.0], 0, 0)
+	_button("IdpcsFold", _text, [0.0, 0.0, 0.0, 0.0, 0.0], 0, 0)
 	for state in FONT_STATES:
+		theme.set_color(state, "IdpcsFold", _text)
 		theme.set_color(state, "IdpcsPrimary", _editor.get_color("font_hover_color", "Button"))
 		theme.set_color(state, "IdpcsEntry", _text)
 		theme.set_color(state, "IdpcsLink", _accent)

@@ -7,6 +7,8 @@ signal disconnected
 signal notified(method: String, params: Dictionary)
 ## [member state] or [member problem] is new.
 signal state_changed
+## The editor has scanned its files and restored its layout. Connecting begins now.
+signal editor_loaded
 
 enum State { CONNECTING, CONNECTED, FAILED, MISSING }
 
@@ -52,9 +54,7 @@ func _process(_delta: float) -> void:
 	if _socket:
 		_poll()
 	elif _settled_frames < SETTLING_FRAMES:
-		_settled_frames = (
-			0 if EditorInterface.get_resource_filesystem().is_scanning() else _settled_frames + 1
-		)
+		_wait_for_editor()
 	elif not _launching and Time.get_ticks_msec() >= _due_msec:
 		_launch()
 
@@ -91,6 +91,12 @@ func retry() -> void:
 		_due_msec = 0
 		_pause_msec = FIRST_PAUSE_MSEC
 		_set_state(State.CONNECTING, "")
+
+
+func _wait_for_editor() -> void:
+	_settled_frames = 0 if EditorInterface.get_resource_filesystem().is_scanning() else _settled_frames + 1
+	if _settled_frames == SETTLING_FRAMES:
+		editor_loaded.emit()
 
 
 func _launch() -> void:

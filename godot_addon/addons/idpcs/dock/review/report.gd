@@ -77,7 +77,7 @@ func _plan() -> Array:
 	if rows and _change.risk:
 		var title := "Risk %s: %s" % [_change.risk, Words.RISKS.get(_change.risk, "")]
 		rows.append(
-			["StatusWarning" if _change.risk >= "L4" else "Info", title, "\n".join(_change.risk_reasons)]
+			["StatusWarning" if _change.risk >= "L4" else "NodeInfo", title, "\n".join(_change.risk_reasons)]
 		)
 	return rows
 
