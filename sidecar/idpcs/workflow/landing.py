@@ -41,6 +41,7 @@ class Landing:
         before: Contents,
         after: Contents,
         guarded: set[str],
+        /,
         **fields: Any,
     ) -> None:
         """Writes `after` over `before` and moves the change to `state`, unless work is unsaved."""
