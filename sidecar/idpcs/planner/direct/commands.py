@@ -57,8 +57,7 @@ class _Compiler:
         name, _, axis = member.partition(".")
         if not name or name.endswith("tscn"):
             raise InputError("Say which property to set: set NODE.PROPERTY to VALUE.")
-        script = None if is_selection(node) else self._names.global_file(node)
-        if script and not self._names.find(node):
+        if script := self._names.script_without_node(node):
             return [self._set_variable(script, node, name, axis, [])]
         places = self._names.to_edit(node, lambda other: self._with_subject(f"{other}.{member}"), name)
         return [self._set_on(place, node, name, axis) for place in places]
@@ -71,7 +70,7 @@ class _Compiler:
 
     def add(self) -> list[AnyOperation]:
         what, instance = self._command.subject, None
-        if "." in what or what.startswith("uid://"):
+        if "." in what.rstrip(".") or what.startswith("uid://"):
             instance = self._names.file(what, SCENE_SUFFIXES, self._with_subject)
         elif not what[0].isupper() and not self._bench.graph.script_of_class(what):
             used = {node.type for node in self._names.nodes if node.type}

@@ -120,6 +120,8 @@ class _Completer:
         return self._bench.reflect_node(place.scene, place.path)
 
     def _settable(self, node: str) -> list[str]:
+        if script := self._names.script_without_node(node):
+            return list(variables_of(script, self._bench.graph))
         reflection = self._reflect(node)
         return [
             *variables_of(reflection.script, self._bench.graph),

@@ -8,6 +8,8 @@ from idpcs.records.errors import InputError
 
 MOST_CANDIDATES = 12
 
+_SENTENCE_ENDS = ".!?"
+
 Rewrite = Callable[[str], Command]
 """Gives the command with another name in place of the one being looked up."""
 
@@ -24,11 +26,11 @@ def ambiguous(message: str, commands: Sequence[Command]) -> InputError:
 
 def unknown(message: str, name: str, known: Iterable[str], rewrite: Rewrite) -> InputError:
     close = nearest(name, known)
-    candidates = [str(rewrite(other)) for other in close]
-    return error_for(name, rewrite(name))(message + did_you_mean(name, close), candidates=candidates)
+    error = MayBeProseError if _reads_as_prose(name, rewrite(name)) else InputError
+    return error(message + did_you_mean(name, close), candidates=[str(rewrite(other)) for other in close])
 
 
-def error_for(name: str, command: Command) -> type[InputError]:
-    """A plain word may be prose. A capital, or a dot in the command, shows that a name was meant."""
-    is_plain = name.replace("-", "").isalpha() and name == name.lower()
-    return MayBeProseError if is_plain and "." not in command.subject + command.target else InputError
+def _reads_as_prose(name: str, command: Command) -> bool:
+    """A capital, or a dot inside a word, shows that a name was meant."""
+    words = [word.rstrip(_SENTENCE_ENDS) for word in (name, command.subject, command.target)]
+    return words[0].replace("-", "").isalpha() and name == name.lower() and "." not in "".join(words)

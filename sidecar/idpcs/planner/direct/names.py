@@ -89,7 +89,7 @@ class Names:
             path = path.removeprefix(":")
             scene = self.file(f"{scene}.tscn", (".tscn",), lambda other: rewrite(_joined(other, path)))
             return self._in_scene(scene, path or ROOT)
-        if found := self.find(name):
+        if found := self._find(name):
             return found
         depth = name.count("/") + 1
         known = (
@@ -97,16 +97,21 @@ class Names:
         )
         raise unknown(f"No scene has a node named {name}.", name, known, rewrite)
 
-    def find(self, name: str) -> list[Place]:
+    def _find(self, name: str) -> list[Place]:
         """By name or end of path; failing that, by class_name or autoload name."""
         places = self._usable(self._graph.find_nodes(name))
-        if not places and (file := self.global_file(name)):
+        if not places and (file := self._global_file(name)):
             places = self._usable(
                 node for node in self.nodes if node.script == file or (node.scene, node.path) == (file, ROOT)
             )
         return places
 
-    def global_file(self, name: str) -> str | None:
+    def script_without_node(self, name: str) -> str | None:
+        """The script of a class_name or an autoload that is in no scene."""
+        file = self._global_file(name)
+        return file if file and not self._find(name) else None
+
+    def _global_file(self, name: str) -> str | None:
         """The file behind a class_name or an autoload."""
         return self._graph.script_of_class(name) or self._graph.autoloads().get(name)
 

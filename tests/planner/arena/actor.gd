@@ -1,0 +1,3 @@
+extends Node2D
+
+const GRAVITY = 980.0

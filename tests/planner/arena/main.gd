@@ -1,0 +1,5 @@
+extends Node2D
+
+
+func _on_pressed() -> void:
+	pass
