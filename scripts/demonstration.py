@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scripts.toolchain import ROOT, ensure_godot, ensure_programs, run_script
+from scripts.toolchain import DEMO, ensure_godot, ensure_programs, run_script
 
 _INTENT = "set Player.speed to 9"
 _STAND_IN_AUTHOR = {"user.name": "IDPCS demo", "user.email": "demo@example.invalid"}
@@ -17,9 +17,7 @@ _STAND_IN_AUTHOR = {"user.name": "IDPCS demo", "user.email": "demo@example.inval
 
 def copy_demo() -> Path:
     project = Path(tempfile.mkdtemp(prefix="idpcs-demo-")).resolve()
-    shutil.copytree(
-        ROOT / "demo_project", project, ignore=shutil.ignore_patterns(".godot"), dirs_exist_ok=True
-    )
+    shutil.copytree(DEMO, project, ignore=shutil.ignore_patterns(".godot"), dirs_exist_ok=True)
     return project
 
 
@@ -57,13 +55,12 @@ def _review_in_terminal(project: Path) -> int:
 
 def _print_next_steps(project: Path) -> None:
     print(
-        f"\nThe copy is in {project}. Delete it when you are done. To go on, with the id from the review:\n"
+        f"\nThe copy is in {project}. Delete it when you are done. To go on:\n"
         f'  export PATH={shlex.quote(os.pathsep.join(_program_folders()))}:"$PATH"\n'
         f"  cd {shlex.quote(str(project))}\n"
-        "  idpcs approve ID    # apply the change\n"
-        "  idpcs undo ID       # take it back\n"
-        "  idpcs merge ID      # or keep it, as a commit\n"
-        '  idpcs do "set Player.speed to 12"'
+        "  idpcs intent list   # then approve, undo or merge, with an id\n"
+        '  idpcs do "set Player.speed to 12"\n'
+        "  godot --editor"
     )
 
 
@@ -77,7 +74,7 @@ def main(arguments: list[str]) -> int:
     ensure_godot()
     project = copy_demo()
     print(f"Copied the demo game to {project}", flush=True)
-    subprocess.run(_idpcs(project, "init"), check=True)
+    subprocess.run(_idpcs(project, "init"), stdout=subprocess.DEVNULL, check=True)
     commit_everything(project)
     status = _review_in_editor(project) if has_display() else _review_in_terminal(project)
     _print_next_steps(project)

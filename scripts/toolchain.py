@@ -1,7 +1,6 @@
 """Finds or installs the programs that the tests and the demo run, and puts them on the PATH."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -12,15 +11,17 @@ from typing import NoReturn
 from rich.prompt import Confirm
 
 from idpcs.adapters.godot.download import OFFICIAL_RELEASES, RELEASE, download_godot, downloaded_godot
+from idpcs.adapters.godot.engine import OLDEST, find_godot, inspect_engine
 from idpcs.records.errors import IdpcsError, SetupError
 from idpcs.system.programs import find_program
-from idpcs.system.settings import load_settings
+from idpcs.system.project import Project
+from idpcs.system.workspace import Workspace
 
 ROOT = Path(__file__).resolve().parent.parent
 SCRIPTS = ROOT / "scripts"
+DEMO = ROOT / "demo_project"
 TOOLS = ROOT / ".tools"
 
-_OLDEST_GODOT = (4, 5)
 _PACKAGES = {"Xvfb": "xvfb", "import": "imagemagick", "bwrap": "bubblewrap"}
 """Debian's name, where it is not the program's."""
 
@@ -51,7 +52,7 @@ def offer_download(base_url: str = OFFICIAL_RELEASES) -> Path:
     question = f"Download Godot {RELEASE} from {base_url}?"
     if not (sys.stdin.isatty() and Confirm.ask(question, default=False)):
         raise SetupError(
-            "Godot 4.5 or later is needed. Put it on the PATH as `godot`, "
+            f"Godot {OLDEST[0]}.{OLDEST[1]} or later is needed. Put it on the PATH as `godot`, "
             "or run this at a terminal and accept the download."
         )
     return download_godot(base_url)
@@ -76,17 +77,11 @@ def ensure_llama_server() -> None:
 
 
 def _users_godot() -> Path | None:
-    candidates = [load_settings().godot, find_program("godot"), find_program("godot4"), downloaded_godot()]
-    return next((Path(program) for program in candidates if program and _is_recent(Path(program))), None)
-
-
-def _is_recent(godot: Path) -> bool:
+    workspace = Workspace(Project(DEMO))
     try:
-        output = subprocess.check_output([godot, "--version"], timeout=60)
-    except (OSError, subprocess.SubprocessError):
-        return False
-    version = re.search(rb"^(\d+)\.(\d+)", output, re.MULTILINE)
-    return bool(version and tuple(map(int, version.groups())) >= _OLDEST_GODOT)
+        return inspect_engine(find_godot(workspace), workspace).program
+    except SetupError:
+        return downloaded_godot()  # One that is too old may stand before it.
 
 
 def _packaged_godot() -> Path | None:

@@ -1,9 +1,7 @@
 import io
 import os
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -24,7 +22,8 @@ def programs(tmp_path, monkeypatch):
     folder = tmp_path / "programs"
     folder.mkdir()
     monkeypatch.setattr(toolchain, "TOOLS", tmp_path / "tools")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for kind in ("CONFIG", "DATA", "CACHE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
     monkeypatch.setenv("PATH", os.pathsep.join([str(folder), *os.get_exec_path()]))
     return folder
 
@@ -48,14 +47,17 @@ def test_nothing_is_downloaded_without_consent(release, monkeypatch, text, termi
     assert downloaded_godot() is None
 
 
-def test_the_users_godot_is_put_on_the_path_ahead_of_one_that_is_too_old(programs):
-    real = Path(shutil.which("godot"))
-    (programs / "godot4").symlink_to(real)
-    (programs / "godot").write_text("#!/bin/sh\necho 3.6.stable\n", encoding="utf-8")
+@pytest.mark.parametrize(("version", "chosen"), [("4.5.stable", "programs"), ("4.4.1.stable", "engines/bin")])
+def test_the_users_godot_is_used_unless_it_is_too_old(programs, tmp_path, monkeypatch, version, chosen):
+    (tmp_path / "engines/bin").mkdir(parents=True)
+    (tmp_path / "engines/bin/godot").symlink_to(shutil.which("godot"))
+    (tmp_path / "engines/complete").touch()
+    monkeypatch.setenv("ENGINES_DIR", str(tmp_path / "engines"))
+    (programs / "godot").write_text(f"#!/bin/sh\necho {version}\n", encoding="utf-8")
     (programs / "godot").chmod(0o755)
     for _ in range(2):
         toolchain.ensure_godot()
-        assert real.samefile(shutil.which("godot"))
+        assert (tmp_path / chosen / "godot").samefile(shutil.which("godot"))
 
 
 def test_a_missing_llama_server_is_explained(programs, monkeypatch, capsys):
@@ -71,10 +73,3 @@ def test_without_apt_the_missing_packages_are_named(programs, monkeypatch, capfd
     with pytest.raises(SetupError, match="Install git"):
         toolchain.ensure_programs("Xvfb", "import")
     assert "apt-get install git xvfb imagemagick" in capfd.readouterr().err
-
-
-def test_installed_engines_are_not_installed_again(tmp_path):
-    (tmp_path / "complete").touch()
-    environment = os.environ | {"ENGINES_DIR": str(tmp_path)}
-    output = subprocess.check_output([toolchain.SCRIPTS / "install-engines"], env=environment)
-    assert output == f"{tmp_path}/bin\n".encode()
