@@ -33,6 +33,7 @@ def test_free_text_without_a_model_says_how_to_set_one_up(dock, text):
         ("set Playr.speed to 5", False),
         ("add Timr to Player", False),
         ("remove Sprite", False),
+        ("remove this", False),
     ],
 )
 def test_ordinary_words_go_to_the_model_and_mistyped_names_do_not(dock, text, is_asked):
@@ -48,6 +49,10 @@ def test_a_command_replaces_a_command_with_no_model(dock):
         change = dock.revise(change, f"set Player.speed to {value}")
         assert change["steps"] == [f"Set speed to {value} on the root in player.tscn"]
     assert dock.revise(change, "a bit more")["error"] == "setup"
+
+
+def test_a_command_replaces_free_text_that_found_no_model(dock):
+    assert dock.revise(dock.do("make it faster"), "set Player.speed to 6")["verdict"] == "accept"
 
 
 def test_the_model_revises_with_the_previous_plan_and_every_comment(dock):

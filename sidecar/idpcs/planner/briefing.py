@@ -20,7 +20,8 @@ SETTINGS_SIZE = 3_000
 LISTING_SIZE = 6_000
 CONTENTS_SIZE = 24_000
 
-_ONE_FILE_SIZE = 10_000
+_BEST_FILE_SIZE = 16_000
+_OTHER_FILE_SIZE = 8_000
 _MOST_FILES = 16
 _SHOWN_SETTINGS = re.compile(
     r"application/(config/(name|features)|run/main_scene)$|(autoload|display|global_group|layer_names|physics)/"
@@ -84,11 +85,12 @@ def _names(names: list[str]) -> str:
 
 
 def _contents(paths: list[str], bench: Workbench) -> list[str]:
-    parts, room = [], CONTENTS_SIZE
+    parts: list[str] = []
+    room = CONTENTS_SIZE
     for path in paths[:_MOST_FILES]:
         describe = describe_scene if path.endswith(".tscn") else describe_file
         with contextlib.suppress(InputError):
-            part = describe(bench, path, _ONE_FILE_SIZE)
+            part = describe(bench, path, _OTHER_FILE_SIZE if parts else _BEST_FILE_SIZE)
             if len(part) <= room:
                 parts.append(part)
                 room -= len(part)

@@ -19,7 +19,7 @@ _SET_UP_A_MODEL = "Choose one in the dock's settings, or run `idpcs model NAME [
 
 def plan_intent(intent: Intent, bench: Workbench, settings: ModelSettings, previous: Plan | None) -> None:
     """Rehearses at least one plan, of which the user reviews the last, or raises an IdpcsError."""
-    if command := _direct_command(intent, previous):
+    if command := _direct_command(intent, previous, settings):
         try:
             operations = compile_command(command, intent.selection, bench)
         except MayBeProseError as error:
@@ -40,9 +40,12 @@ def plan_intent(intent: Intent, bench: Workbench, settings: ModelSettings, previ
     ModelLoop(intent, bench, settings).run(previous)
 
 
-def _direct_command(intent: Intent, previous: Plan | None) -> Command | None:
+def _direct_command(intent: Intent, previous: Plan | None, settings: ModelSettings) -> Command | None:
     """A command replaces a command. As a comment on any other plan, it asks to amend that plan."""
     if not intent.comments:
         return parse_command(intent.statement)
-    was_command = previous.summary.startswith(_DIRECT) if previous else parse_command(intent.statement)
-    return parse_command(intent.comments[-1]) if was_command else None
+    if previous:
+        replaces = previous.summary.startswith(_DIRECT)
+    else:
+        replaces = not settings.name or parse_command(intent.statement) is not None
+    return parse_command(intent.comments[-1]) if replaces else None

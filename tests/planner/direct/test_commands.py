@@ -137,6 +137,7 @@ def test_an_ambiguous_name_gives_commands_that_work(dock, text, candidates):
         ("set hud.tscn:Panel/Labl.text to x", "Panel/Label", None),
         ("set this.visible to false", "No node is selected", None),
         ("set main.tscn to 1", "which property", None),
+        ("set Player.name to Bob", "renames", None),
         ("remove Main", "root of main.tscn cannot", None),
         ("connect Glow.ready to Main._on_pressed", "no scene together", None),
         ("set setting a=b/c to 1", "name", None),
@@ -148,6 +149,12 @@ def test_a_command_never_guesses(dock, text, words, candidate):
     assert (change["state"], change["error"]) == ("failed", "input"), change["message"]
     assert re.search(words, change["message"])
     assert candidate is None or change["candidates"][0] == candidate
+
+
+def test_a_namesake_without_the_property_is_ruled_out(dock, add_files):
+    add_files({"jukebox.tscn": '[gd_scene format=3]\n\n[node name="Player" type="Node2D"]\n'})
+    assert list(changed_lines(dock.do("set Player.speed to 5"))) == ["player.tscn"]
+    assert len(dock.do("set Player.visible to false")["candidates"]) == 2
 
 
 def test_files_of_one_name_are_told_apart_by_path(dock, add_files):

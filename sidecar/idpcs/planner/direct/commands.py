@@ -55,7 +55,7 @@ class _Compiler:
     def set_member(self) -> list[AnyOperation]:
         node, member = split_member(self._command.subject)
         name, _, axis = member.partition(".")
-        if not name or name.endswith("tscn"):
+        if not name or ".tscn" in member:
             raise InputError("Say which property to set: set NODE.PROPERTY to VALUE.")
         if script := self._names.script_without_node(node):
             return [self._set_variable(script, node, name, axis, [])]
@@ -164,6 +164,8 @@ class _Compiler:
         self, script: str | None, node: str, name: str, axis: str, properties: list[str]
     ) -> AnyOperation:
         variables = variables_of(script, self._bench.graph)
+        if name == "name" and name not in variables:
+            raise MayBeProseError("No direct command renames a node.")
         if name not in variables:
             raise unknown(
                 f"{'The selected node' if is_selection(node) else node} has no property {name}.",

@@ -8,6 +8,7 @@ from idpcs.formats.scene_text import ROOT
 from idpcs.graph.project_graph import SceneNode
 from idpcs.planner.direct.errors import MOST_CANDIDATES, MayBeProseError, Rewrite, ambiguous, unknown
 from idpcs.planner.direct.grammar import THIS
+from idpcs.planner.direct.variables import variables_of
 from idpcs.planner.workbench import Workbench
 from idpcs.records.errors import InputError
 from idpcs.records.intent import Selection
@@ -16,6 +17,8 @@ from idpcs.system.project import ADDON_FOLDER, RES
 SCENE_SUFFIXES = (".tscn", ".scn", ".glb", ".gltf", ".blend", ".fbx")
 
 _ADDONS = "res://addons/"
+# Each namesake that is checked for a property costs the engine a scene load.
+_MOST_REFLECTED = 6
 # A 3D node stores all of these as its transform.
 _IN_TRANSFORM = ("position", "rotation", "rotation_degrees", "scale", "quaternion", "basis")
 
@@ -83,7 +86,7 @@ class Names:
     def matches(self, name: str, rewrite: Rewrite) -> list[Place]:
         """Every node that the name could mean; at least one."""
         if is_selection(name):
-            return self._selected()
+            return self._selected(name)
         if name.endswith(".tscn") or ".tscn:" in name:
             scene, _, path = name.partition(".tscn")
             path = path.removeprefix(":")
@@ -120,7 +123,10 @@ class Names:
         places = self.matches(name, rewrite)
         if is_selection(name):
             return places
-        place = self._only(name, originals(places), rewrite)
+        places = originals(places)
+        if setting and 1 < len(places) <= _MOST_REFLECTED:
+            places = [place for place in places if self._has(place, setting)] or places
+        place = self._only(name, places, rewrite)
         is_bare_root = place.path == ROOT and ".tscn" not in name
         if setting and is_bare_root and (overriding := self._overriding(place, setting)):
             raise ambiguous(
@@ -155,10 +161,19 @@ class Names:
             raise ambiguous(f"{name} could mean {len(places)} nodes.", candidates)
         return places[0]
 
-    def _selected(self) -> list[Place]:
+    def _has(self, place: Place, member: str) -> bool:
+        try:
+            reflection = self._bench.reflect_node(place.scene, place.path)
+        except InputError:
+            return True  # A node that cannot be asked is not ruled out.
+        properties = (info.name for info in reflection.properties)
+        return member in ("script", *properties, *variables_of(reflection.script, self._graph))
+
+    def _selected(self, name: str) -> list[Place]:
         scene, nodes = self._selection.scene, self._selection.nodes
         if not nodes:
-            raise MayBeProseError("No node is selected. Select one in the editor, or name it.")
+            error = InputError if name else MayBeProseError
+            raise error("No node is selected. Select one in the editor, or name it.")
         if not scene:
             raise InputError("The open scene has never been saved. Save it first.")
         return [Place(scene, path) for path in dict.fromkeys(nodes)]
