@@ -2,13 +2,7 @@
 
 import pytest
 
-
-def edit(path, old, new):
-    return {"op": "file.edit", "path": f"res://{path}", "old": old, "new": new}
-
-
-def write(path, text):
-    return {"op": "file.write", "path": f"res://{path}", "text": text}
+from tests.support.plans import edit, remove, write
 
 
 def statuses(change):
@@ -53,7 +47,7 @@ def test_evidence_says_what_was_and_was_not_checked(user):
             11,
             "Gone",
         ),
-        ({"op": "node.remove", "scene": "res://main.tscn", "node": "Hero"}, "runtime", "main.gd", 3, "Hero"),
+        (remove("Hero"), "runtime", "main.gd", 3, "Hero"),
         ({"op": "file.delete", "path": "res://icon.svg"}, "structure", "hero.tscn", None, "icon.svg"),
         (
             edit("main.gd", "func _on_timeout", "func _on_tick"),
@@ -77,7 +71,7 @@ def test_evidence_says_what_was_and_was_not_checked(user):
             "Did you mean autostart?",
         ),
         (
-            edit("hero.gd", "var speed := 100.0", "var pace := 1.0\nconst speed := 1.0"),
+            edit("hero.gd", "speed", "pace") | {"all": True},
             "structure",
             "hero.tscn",
             9,

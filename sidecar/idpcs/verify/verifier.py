@@ -63,20 +63,27 @@ class Verifier:
 
 
 def _levels(run: GameRun, files: list[str], findings: list[Finding]) -> list[LevelResult]:
-    scripts = sum(path.endswith(_CODE) for path in files)
-    loaded = "" if not run.cut_short else "The run ended before the files were loaded."
+    scripts = [path for path in files if path.endswith(_CODE)]
+    data = [path for path in files if not path.endswith(_CODE)]
+
+    def why_not_loaded(paths: list[str]) -> str:
+        if run.cut_short:
+            return "The run ended before the files were loaded."
+        unusable = ", ".join(path for path in paths if path in run.unusable)
+        return unusable and f"Errors elsewhere, or from before, keep these from loading: {unusable}."
+
     played = f"The game ran {run.frames} frames headless, with no input and no new error."
     if run.frames < FRAMES:
         played += " Then it quit by itself."
     outcomes: dict[Level, tuple[str, str]] = {
-        "structure": (loaded, f"{len(files) - scripts} affected scene(s) and resource(s) load."),
-        "syntax": (loaded, f"{scripts} affected script(s) compile."),
+        "structure": (why_not_loaded(data), f"Affected scenes and resources load: {len(data)}."),
+        "syntax": (why_not_loaded(scripts), f"Affected scripts compile: {len(scripts)}."),
         "runtime": (run.cut_short or ("" if run.frames else "No main scene could be run."), played),
     }
     results = []
     for level, (why_unchecked, passed) in outcomes.items():
         if count := sum(finding.level == level for finding in findings):
-            results.append(LevelResult(level=level, status="failed", detail=f"{count} new finding(s)."))
+            results.append(LevelResult(level=level, status="failed", detail=f"New findings: {count}."))
         elif why_unchecked:
             results.append(LevelResult(level=level, status="not_checked", detail=why_unchecked))
         else:

@@ -2,29 +2,8 @@
 
 import pytest
 
+from tests.support.plans import HERO, MAIN, add, connect, edit, remove, set_on, setting, write
 from tests.support.user import edited
-
-MAIN, HERO = "res://main.tscn", "res://hero.tscn"
-
-
-def set_on(node, scene=MAIN, **properties):
-    return {"op": "node.set", "scene": scene, "node": node, "properties": properties}
-
-
-def add(**fields):
-    return {"op": "node.add", "scene": MAIN, **fields}
-
-
-def connect(node, signal, method, **fields):
-    return {
-        "op": "signal.connect",
-        "scene": MAIN,
-        "node": node,
-        "signal": signal,
-        "to": ".",
-        "method": method,
-        **fields,
-    }
 
 
 def applied_edit(user, file, *operations):
@@ -104,15 +83,15 @@ def test_values_take_the_type_of_their_property(user):
         (add(type="Lable"), "There is no class Lable"),
         (add(type="Node", name="Timer"), "already has a child named Timer"),
         (add(instance=MAIN), "contains this scene"),
-        ({"op": "node.remove", "scene": MAIN, "node": "Hero/Sprite"}, "remove it there"),
+        (remove("Hero/Sprite"), "remove it there"),
         (connect("Hero", "hurt", "_on_timeout"), "would pass 1 argument(s)"),
         (connect("Hero", "hurt", "_on_hurts"), "Did you mean _on_hurt?"),
         (connect("Timer", "timeout", "_on_timeout"), "already connected"),
-        ({"op": "file.write", "path": "res://hero.gd", "text": ""}, "already exists"),
+        (write("hero.gd", ""), "already exists"),
         ({"op": "scene.create", "scene": HERO, "type": "Node", "name": "Hero"}, "already exists"),
-        ({"op": "file.edit", "path": "res://main.gd", "old": "pass", "new": "return"}, "occurs 2 times"),
-        ({"op": "setting.set", "name": "display/window/size/viewport_widht", "value": 1}, "viewport_width?"),
-        ({"op": "setting.set", "name": "display/window/size/viewport_width", "value": "wide"}, "valid int"),
+        (edit("main.gd", "pass", "return"), "occurs 2 times"),
+        (setting("display/window/size/viewport_widht", 1), "viewport_width?"),
+        (setting("display/window/size/viewport_width", "wide"), "valid int"),
         ({"op": "input.set", "action": "dash", "keys": ["Spcae"]}, "no key"),
         (set_on(".", scene=HERO, speed=120), "changes nothing"),
     ],
@@ -156,7 +135,7 @@ def test_a_copy_keeps_its_connections_and_stays_an_instance(user):
 
 
 def test_removing_a_node_removes_its_connections(user):
-    lines = applied_edit(user, "main.tscn", {"op": "node.remove", "scene": MAIN, "node": "Timer"})
+    lines = applied_edit(user, "main.tscn", remove("Timer"))
     assert sorted(filter(None, (line[2:] for line in lines))) == [
         '[connection signal="timeout" from="Timer" to="." method="_on_timeout"]',
         '[node name="Timer" type="Timer" parent="."]',
@@ -176,32 +155,18 @@ def test_later_operations_use_what_earlier_ones_made(user):
     shape = {"type": "CircleShape2D", "properties": {"radius": 4}}
     svg = user.read("icon.svg").replace("teal", "gold")
     change = user.plan(
-        {
-            "op": "file.write",
-            "path": "res://items/coin.gd",
-            "text": "class_name Coin\nextends Area2D\n@export var worth := 1\n",
-        },
-        {"op": "file.write", "path": "res://items/coin.svg", "text": svg},
-        {"op": "file.write", "path": "res://purse.gd", "text": "extends Node\nvar coins := 0\n"},
+        write("items/coin.gd", "class_name Coin\nextends Area2D\n@export var worth := 1\n"),
+        write("items/coin.svg", svg),
+        write("purse.gd", "extends Node\nvar coins := 0\n"),
         {"op": "scene.create", "scene": coin, "type": "Coin", "name": "Coin", "properties": {"worth": 5}},
         add(scene=coin, type="CollisionShape2D", properties={"shape": shape}),
         add(scene=coin, type="Sprite2D", properties={"texture": "res://items/coin.svg"}),
         add(scene=coin, type="Sprite2D", name="Shine", properties={"texture": "res://icon.svg"}),
         add(instance=coin, index=0, groups=["coins"]),
-        {"op": "setting.set", "name": "autoload/Purse", "value": "*res://purse.gd"},
+        setting("autoload/Purse", "*res://purse.gd"),
         {"op": "input.set", "action": "dash", "keys": ["Shift"], "pad_buttons": [1]},
-        {
-            "op": "file.edit",
-            "path": "res://hero.gd",
-            "old": "var steps",
-            "new": "@export var luck := 0\nvar steps",
-        },
-        {
-            "op": "file.edit",
-            "path": "res://hero.gd",
-            "old": "steps += 1",
-            "new": 'Purse.coins += int(Input.is_action_pressed("dash"))',
-        },
+        edit("hero.gd", "var steps", "@export var luck := 0\nvar steps"),
+        edit("hero.gd", "steps += 1", 'Purse.coins += int(Input.is_action_pressed("dash"))'),
         set_on("Hero", luck=7),
         yes=True,
     )
@@ -220,23 +185,18 @@ def test_later_operations_use_what_earlier_ones_made(user):
 
 def test_a_rehearsal_leaves_nothing_behind_for_the_next(user):
     user.plan(
-        {"op": "file.write", "path": "res://gem.gd", "text": "class_name Gem\nextends Node\n"},
-        {
-            "op": "file.edit",
-            "path": "res://hero.gd",
-            "old": "var steps",
-            "new": "@export var luck := 0\nvar steps",
-        },
+        write("gem.gd", "class_name Gem\nextends Node\n"),
+        edit("hero.gd", "var steps", "@export var luck := 0\nvar steps"),
         {"op": "setting.set", "name": "game/level", "value": 2, "custom": True},
         set_on("Hero", luck=7),
         add(type="Gem"),
     )
-    uses_gem = {"op": "file.write", "path": "res://mine.gd", "text": "extends Gem\n"}
+    uses_gem = write("mine.gd", "extends Gem\n")
     for operation, cause in [
         (add(type="Gem"), "There is no class Gem"),
         (uses_gem, "Gem"),
         (set_on("Hero", luck=7), "has no property luck"),
-        ({"op": "setting.set", "name": "game/level", "value": 3}, "There is no setting"),
+        (setting("game/level", 3), "There is no setting"),
     ]:
         assert cause in user.plan(operation, status=1)["findings"][0]["message"]
 

@@ -211,6 +211,10 @@ func _duplicate(node: Node, operation: Dictionary) -> String:
 		return "The root cannot be duplicated; add an instance of the scene instead."
 	if node in _borrowed:
 		return "%s belongs to an instanced or inherited scene; duplicate it there." % node.name
+	for part in Transplant.subtree(node):
+		var script: Script = part.get_script()
+		if script is GDScript and script.resource_path.ends_with(".cs"):
+			return "%s has a C# script, whose values only a .NET build of Godot can copy." % part.name
 	var problem := _name_problem(node.get_parent(), operation.name)
 	if problem:
 		return problem

@@ -93,14 +93,23 @@ func _write(object: Object, name: String, given: Variant) -> void:
 	if name == "script" and value and not error:
 		_check_script(object, value)
 	if not error:
-		object.set(name, _typed_like(object.get(name), value))
-		var read: Variant = Stored.plain(object.get(name), object)
-		if not Stored.same(read, Stored.plain(value, object)):
-			_fail(
-				"The engine did not take %s; it reads back as %s." % [JSON.stringify(given), var_to_str(read)]
-			)
+		_assign(object, name, value, property.get("usage", PROPERTY_USAGE_STORAGE))
 	if error:
 		error = "%s: %s" % [name, error]
+
+
+func _assign(object: Object, name: String, value: Variant, usage: int) -> void:
+	var wanted: Variant = Stored.plain(value, object)
+	# Such a property as rotation_degrees is stored by way of another.
+	var is_indirect := not usage & (PROPERTY_USAGE_STORAGE | PROPERTY_USAGE_CHECKABLE)
+	var must_show := is_indirect and not Stored.same(Stored.plain(object.get(name), object), wanted)
+	var stored := Stored.properties(object) if must_show else {}
+	object.set(name, _typed_like(object.get(name), value))
+	var read: Variant = Stored.plain(object.get(name), object)
+	if not Stored.same(read, wanted):
+		_fail("The engine did not take %s; it reads back as %s." % [var_to_str(wanted), var_to_str(read)])
+	elif must_show and Stored.same(stored, Stored.properties(object)):
+		_fail("A scene does not store this property here. A script or the node's container must set it.")
 
 
 func _find_property(object: Object, name: String) -> Dictionary:

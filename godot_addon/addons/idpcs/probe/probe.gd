@@ -62,8 +62,12 @@ func _finish() -> void:
 	_report("runtime")
 	for path: String in _job.files:
 		_log.subject = path
+		if not FileAccess.file_exists(path):
+			continue
 		_pipe.send({"checking": path})
-		var resource := load(path) if ResourceLoader.exists(path) else null
+		var resource := load(path)
+		if not resource or (resource is Script and resource.get_instance_base_type().is_empty()):
+			_pipe.send({"unusable": path})
 		if resource is Shader:
 			resource.get_shader_uniform_list()  # Compiles it.
 		_report("structure", SceneChecks.faults(resource) if resource is PackedScene else [])

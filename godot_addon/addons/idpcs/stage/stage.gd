@@ -2,6 +2,7 @@
 extends SceneTree
 ## The main loop of the hidden editor in which plans are rehearsed.
 
+const CSharpStandIn := preload("csharp_stand_in.gd")
 const ErrorLog := preload("error_log.gd")
 const Names := preload("../operations/names.gd")
 const Pipe := preload("pipe.gd")
@@ -29,6 +30,9 @@ func _initialize() -> void:
 func _on_requested(request: Dictionary) -> void:
 	# Saving and importing are not allowed in a deferred call.
 	await process_frame
+	# The editor drops this loader whenever it registers the project's classes.
+	if not "cs" in ResourceLoader.get_recognized_extensions_for_type("Script"):
+		ResourceLoader.add_resource_format_loader(CSharpStandIn.new())
 	_log.forget()
 	var reply: Dictionary = await call("_" + request.method, request)
 	# A function that a script error cuts short returns an empty dictionary.

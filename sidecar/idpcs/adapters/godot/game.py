@@ -16,6 +16,8 @@ SILENCE_SECONDS = 30
 class GameRun:
     reports: list[Message] = field(default_factory=list)
     """Each has a `level`, the engine's `errors`, and the `faults` of the `file` that was loaded."""
+    unusable: list[str] = field(default_factory=list)
+    """Files that did not load or compile."""
     frames: int = 0
     cut_short: str = ""
     """Why the run did not reach its end."""
@@ -36,6 +38,8 @@ def run_game(stage: Stage, files: list[str]) -> GameRun:
             stage.cancellation.check()
             if "checking" in message:
                 run.last_file = message["checking"]
+            elif "unusable" in message:
+                run.unusable.append(message["unusable"])
             else:
                 run.frames = message["frames"]
                 run.reports.append(message | {"file": run.last_file})

@@ -1,0 +1,69 @@
+import codecs
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from idpcs.operations.plan import Plan
+from idpcs.records.errors import InputError
+from idpcs.system.yaml_files import LARGEST_BYTES, dump_record, load_record
+
+PLAN = """intent: 顯示 coins
+operations:
+  - {op: node.set, scene: hud.tscn, node: Coins, properties: {text: No, size: 1e3, time: 12:30}}
+  - op: file.write
+    path: res://a.gd
+    text: |
+      extends Node
+"""
+
+
+def load(data):
+    return load_record(Plan, data, "plan.yaml")
+
+
+def test_scalars_mean_what_they_look_like():
+    assert load(PLAN.encode()).steps[0].properties == {"text": "No", "size": 1000.0, "time": "12:30"}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        PLAN.replace("\n", "\r\n").encode(),
+        codecs.BOM_UTF8 + PLAN.encode(),
+        PLAN.encode("utf-16"),
+        load(PLAN.encode()).model_dump_json(indent=1).replace("\n ", "\n\t").encode(),
+    ],
+    ids=["crlf", "bom", "utf-16", "json with tabs"],
+)
+def test_a_plan_reads_the_same_however_it_was_saved(data):
+    assert load(data) == load(PLAN.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PLAN.replace("path:", "pth:"), "plan.yaml:4: operations.1.file.write.path: Field required"),
+        (PLAN.replace("node.set", "node.sett"), "plan.yaml:3: operations.0: Input tag 'node.sett'"),
+        (PLAN.replace("    path", "\tpath"), "plan.yaml:5: found a tab"),
+        (PLAN + "intent: again\n", "plan.yaml:8: `intent` is given twice"),
+        (PLAN + "checks: [{a: 1}]\n", "cannot run acceptance checks"),
+        ("intent: &a x\nsummary: *a\n", "plan.yaml:2: aliases"),
+        ("[" * 100_000, "nested more than"),
+        ("#" * (LARGEST_BYTES + 1), "larger than 4 MB"),
+        ("", "plan.yaml:1: the file"),
+    ],
+    ids=range(9),
+)
+def test_a_mistake_is_named_with_its_line(text, message):
+    with pytest.raises(InputError) as caught:
+        load(text.encode())
+    assert message in str(caught.value)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text() | st.sampled_from(["1e3", "007", "no", "~", "1.", " a\n\tb \n"]), st.floats(-1e30, 1e30))
+def test_a_stored_plan_reads_back_unchanged(text, number):
+    operation = {"op": "node.set", "scene": "a.tscn", "node": ".", "properties": {"text": text, "x": number}}
+    plan = Plan(intent="x", operations=[operation])
+    assert load(dump_record(plan)) == plan
