@@ -11,7 +11,7 @@ MARKUP = "[b]bold[/b] [img]res://x.png[/img] %s 金币"
 ACTIONS = {
     "planning": ["cancel"],
     "rehearsing": ["cancel"],
-    "asking": ["answer", "reject"],
+    "asking": ["answer", "cancel"],
     "review": ["approve", "revise", "reject"],
     "applied": ["undo", "merge", "rollback"],
     "undone": ["redo"],
@@ -206,6 +206,22 @@ def test_a_huge_change_is_drawn_a_page_at_a_time(editor, sidecar):
     editor.wait_for_text("line 200\n")
 
 
+def test_the_wheel_scrolls_the_review_over_a_diff(editor, sidecar):
+    display(editor, sidecar, change(files=[file(f"res://{number}.gd") for number in range(6)]))
+    editor.click("CodePage")
+    scrolled = 'remote.find_control(dock, "Scroll").scroll_vertical'
+    before = editor.run(f"return {scrolled}")
+    editor.scroll_down()
+    assert editor.wait(f"return {scrolled} > {before}")
+    assert not is_typing(editor)
+
+
+def test_changes_applied_elsewhere_follow_one_another(editor, sidecar):
+    for state in ("failed", "applied", "applied", "review"):
+        shown = display(editor, sidecar, change(state))
+        assert shown["statement"] in editor.dock_text()
+
+
 def test_another_proposal_waits_behind_an_open_review(editor, sidecar):
     first = display(editor, sidecar, change())
     second = announce(sidecar, change())
@@ -331,7 +347,8 @@ def test_a_finding_in_a_scene_selects_its_node(editor, sidecar):
 
 
 @pytest.mark.parametrize(
-    ("state", "line", "caret"), [("review", 42, 40), ("review", 5, 5), ("applied", 42, 42)]
+    ("state", "line", "caret"),
+    [("review", 42, 40), ("review", 5, 5), ("review", 11, 10), ("review", 13, 11), ("applied", 42, 42)],
 )
 def test_a_finding_opens_the_line_that_the_project_has(editor, sidecar, state, line, caret):
     finding = {"level": "syntax", "file": "res://player.gd", "line": line, "message": "Wrong."}
@@ -364,9 +381,10 @@ def test_a_finding_in_a_new_file_scrolls_to_its_line_in_the_diff(editor, sidecar
     ("name", "size", "settings"),
     [
         ("light", (1600, 900), 'interface/theme/color_preset = "Light"\ninterface/theme/preset = "Light"'),
-        ("double", (2880, 1700), "interface/editor/display_scale = 6"),
-        ("narrow", (1180, 680), ""),
+        ("double", (2560, 1440), "interface/editor/display_scale = 6"),
+        ("narrow", (1180, 680), "interface/editor/display_scale = 2"),
     ],
+    ids=["light", "double", "narrow"],
 )
 def test_the_buttons_stay_in_sight_in_other_editors(tmp_path, name, size, settings):
     (tmp_path / "config/godot").mkdir(parents=True)
@@ -392,3 +410,15 @@ def test_the_buttons_stay_in_sight_in_other_editors(tmp_path, name, size, settin
             name == "light"
         )
         assert editor.problems() == []
+
+
+@pytest.mark.heavy
+def test_the_dock_follows_a_change_of_theme(editor, sidecar):
+    display(editor, sidecar, change())
+    editor.run("""
+        var settings = EditorInterface.get_editor_settings()
+        var name = "interface/theme/color_preset"
+        settings.set_setting(name if settings.has_setting(name) else "interface/theme/preset", "Light")
+    """)
+    assert editor.wait('return remote.find_control(dock, "Statement").get_theme_color("font_color").v < 0.5')
+    editor.screenshot("dock-theme-switched")

@@ -51,6 +51,11 @@ def test_the_add_on_has_the_sidecars_version():
     assert f'version="{__version__}"' in (ADDONS / "idpcs/plugin.cfg").read_text(encoding="utf-8")
 
 
+def test_every_script_ships_with_its_uid():
+    """Else opening the editor adds files to the user's project."""
+    assert [path.name for path in ADDONS.rglob("*.gd") if not path.with_suffix(".gd.uid").exists()] == []
+
+
 def test_it_connects_quietly_with_no_path_from_an_awkward_folder(window, editor, sidecar):
     assert editor.run('return OS.get_environment("PATH")') == ""
     assert sidecar.launches()[0] == ["connect", "--project", f"{window[2]}/"]

@@ -83,6 +83,8 @@ class Editor:
 
     def wait_for_text(self, text):
         wait_for(lambda: text in self.dock_text(), f"the dock to say {text!r}")
+        # A new state is announced before the editor has caught up, and input is held until it has.
+        self.wait("return not tree.root.gui_disable_input")
 
     def dialogs(self):
         """The titles of the dialogs that are open."""
@@ -100,6 +102,9 @@ class Editor:
 
     def click_at(self, x, y):
         self._input("mousemove", str(int(x)), str(int(y)), "click", "1")
+
+    def scroll_down(self):
+        self._input("click", "5")
 
     def key(self, *keys):
         """Presses keys by their X names: "ctrl+z", "shift+Return"."""
@@ -228,7 +233,7 @@ def windowed_editor(project, environment=None, *, scene=None, size=(1600, 900), 
             _wait_until_loaded(editor, scene)
             yield editor
         except BaseException:
-            test = re.sub(r"\W+", "-", os.environ.get("PYTEST_CURRENT_TEST", "").rpartition("::")[2])
+            test = re.sub(r"\W+", "-", os.environ.get("PYTEST_CURRENT_TEST", "").rpartition("::")[2])[:80]
             print(f"See {display.screenshot(f'failed-{test}')}. The editor's log:\n{editor.log()[-6000:]}")
             raise
 

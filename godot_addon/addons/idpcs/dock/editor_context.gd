@@ -38,6 +38,7 @@ static func open(path: String, line := 0) -> bool:
 	if resource is Script:
 		EditorInterface.set_main_screen_editor("Script")
 		EditorInterface.edit_script(resource, line if line > 0 else -1)
+		_center_caret()
 	elif resource:
 		EditorInterface.edit_resource(resource)
 	elif EditorInterface.get_resource_filesystem().get_file_type(path):
@@ -45,6 +46,15 @@ static func open(path: String, line := 0) -> bool:
 	else:
 		return false
 	return true
+
+
+## The script editor has its size only once it has been on show.
+static func _center_caret() -> void:
+	var scripts := EditorInterface.get_script_editor()
+	await scripts.get_tree().process_frame
+	await scripts.get_tree().process_frame
+	if scripts.get_current_editor() and scripts.get_current_editor().get_base_editor() is TextEdit:
+		scripts.get_current_editor().get_base_editor().center_viewport_to_caret()
 
 
 ## The editor shows no scene as text, so the nearest thing to a line is the node that it describes.

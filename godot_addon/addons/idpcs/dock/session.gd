@@ -26,6 +26,8 @@ var busy := ""
 var queued: Dictionary[String, Dictionary] = {}
 
 var _applier: Applier
+## Whether the user asked for the change on show, or acted on it.
+var _is_chosen := false
 var _announced: Dictionary[String, Dictionary] = {}
 
 
@@ -53,14 +55,6 @@ func act(action: String, params := {}) -> bool:
 	return await _perform(action, params.merged({"id": change.change}, true))
 
 
-## Works while another action is under way, too.
-func cancel() -> void:
-	if busy:
-		link.request("change.cancel", {"id": change.change})
-	else:
-		act("cancel")
-
-
 func open(id: String) -> bool:
 	return await _perform("show", {"id": id})
 
@@ -78,8 +72,11 @@ func _perform(action: String, params: Dictionary) -> bool:
 	if busy:
 		return false
 	busy = action
+	_is_chosen = true
 	refusal = {}
 	changed.emit()
+	if action == "propose":
+		opened.emit()
 	if action in ["propose", "revise"] and link.state == Link.State.CONNECTED:
 		await _applier.save_open_work()
 	var reply := await link.request("change." + action, params)
@@ -92,7 +89,8 @@ func _perform(action: String, params: Dictionary) -> bool:
 		_show(_announced.get(latest.change, latest) if latest.state in WORKING else latest)
 	_announced.clear()
 	changed.emit()
-	opened.emit()
+	if action == "show" or refusal:
+		opened.emit()
 	return reply.has("result")
 
 
@@ -112,16 +110,24 @@ func _on_notified(method: String, params: Dictionary) -> void:
 
 
 func _offer(other: Dictionary) -> void:
-	var vacant: bool = (
-		busy.is_empty() and refusal.is_empty() and (change.is_empty() or change.state in SETTLED)
-	)
-	if other.change == change.get("change") or vacant:
+	if other.change == change.get("change"):
 		_show(other)
-	elif other.state in WAITING:
+	elif _is_vacant():
+		_show(other)
+		_is_chosen = false
+	elif other.state in WAITING or (other.state == "applied" and other.change in queued):
 		queued[other.change] = other
 	else:
 		queued.erase(other.change)
 	changed.emit()
+
+
+func _is_vacant() -> bool:
+	if busy or refusal:
+		return false
+	if change.is_empty() or change.state in SETTLED:
+		return true
+	return not _is_chosen and change.state not in WAITING
 
 
 ## Finds what happened while the editor was closed or the link was down.
@@ -155,6 +161,7 @@ func _on_refused(id: String, error: Dictionary) -> void:
 		if change.get("state", "") in WAITING:
 			queued[change.change] = change
 		_show(reply.result)
+		_is_chosen = true
 	refusal = error.merged({"data": {}, "action": "undo", "params": {}})
 	changed.emit()
 	opened.emit()

@@ -40,7 +40,7 @@ func _add_containers() -> void:
 		card.border_color = Color(color, 0.4 if tone == "Plain" else 1.0)
 		theme.set_stylebox("panel", _vary("IdpcsCard" + tone, "PanelContainer"), card)
 		theme.set_color(tone, "Idpcs", color)
-		_label("Idpcs" + tone, color, true)
+		_label("Idpcs" + tone, color.darkened(0.3) if _text.v < 0.5 else color, true)
 	theme.set_stylebox("panel", _vary("IdpcsPage", "ScrollContainer"), _box(Color.TRANSPARENT, 2, 4))
 	theme.set_stylebox("panel", _vary("IdpcsHeader", "PanelContainer"), _box(Color(_text, 0.08), 5, 3))
 	var popup := _box(_editor.get_color("base_color", "Editor"), 4, 4)

@@ -8,7 +8,7 @@ const STATES := {
 	"rehearsing": ["Rehearsing on a hidden copy", "Timer", "Info", ""],
 	"asking": ["Run without a sandbox?", "StatusWarning", "Warning", ""],
 	"review": ["Ready for review", "Search", "Info", ""],
-	"applied": ["Applied", "StatusSuccess", "Good", "Try it out. Undo takes it all back; Keep commits it."],
+	"applied": ["Applied", "ImportCheck", "Good", "Try it out. Undo takes it all back; Keep commits it."],
 	"undone": ["Undone", "UndoRedo", "Plain", "The files are as they were before."],
 	"kept": ["Kept", "VcsBranches", "Good", ""],
 	"rolled_back": ["Rolled back", "Reload", "Plain", "The change is gone; later edits remain."],
@@ -18,7 +18,7 @@ const STATES := {
 	"failed": ["No change was made", "StatusError", "Bad", ""],
 }
 const VERDICTS := {
-	"accept": ["Passed its rehearsal", "StatusSuccess", "Good", "Nothing changes until you approve."],
+	"accept": ["Passed its rehearsal", "ImportCheck", "Good", "Nothing changes until you approve."],
 	"revise": ["Needs revising", "StatusWarning", "Warning", "The rehearsal found problems."],
 	"reject": ["Not allowed", "StatusError", "Bad", "The project is untouched."],
 }
@@ -32,7 +32,7 @@ const RISKS := {
 }
 ## Icon and words.
 const CHECKS := {
-	"passed": ["StatusSuccess", ""],
+	"passed": ["ImportCheck", ""],
 	"failed": ["StatusError", ": failed"],
 	"not_checked": ["GuiRadioUnchecked", ": not checked"],
 }

@@ -48,9 +48,8 @@ func _set_installing(installing: bool) -> void:
 	%Failure.hide()
 	%Install.disabled = installing
 	%Retry.disabled = installing
-	%Installing.visible = installing
-	%InstallText.text = "Installing…"
+	%Installing.say("Installing…" if installing else "")
 
 
 func _on_printed(text: String) -> void:
-	%InstallText.text = "\n".join(text.split("\n", false).slice(-PROGRESS_LINES))
+	%Installing.say("\n".join(text.split("\n", false).slice(-PROGRESS_LINES)))

@@ -57,8 +57,7 @@ func update() -> void:
 	for action in _buttons:
 		_buttons[action].visible = action in actions
 		_buttons[action].disabled = locked
-	# Approving can start another rehearsal, and that must be stoppable.
-	%Cancel.disabled = _session.link.state != _session.link.State.CONNECTED or _session.busy == "cancel"
+	%Cancel.disabled = not _session.is_ready()
 	%Answers.visible = "answer" in actions
 	%EditIntent.visible = change.get("state", "") in ["failed", "cancelled", "rejected"]
 	%OpenSettings.visible = change.get("state") == "failed" and change.error in ["setup", "model"]
@@ -106,10 +105,7 @@ func _warn_of_reloads(scenes: Array) -> void:
 
 func _act(action: String, params := {}) -> void:
 	get_viewport().gui_release_focus()
-	if action == "cancel":
-		_session.cancel()
-	else:
-		_session.act(action, params)
+	_session.act(action, params)
 
 
 func _ask_for_comment() -> void:

@@ -39,11 +39,11 @@ func _update() -> void:
 	if not is_same(_session.refusal, _shown_refusal):
 		_shown_refusal = _session.refusal
 		_show_refusal(_shown_refusal)
-	var progress: String = Words.BUSY.get(_session.busy, "")
-	if change.get("state", "") in Session.WORKING:
-		progress = change.progress if change.progress else "Working…"
-	%Progress.visible = not progress.is_empty()
-	%ProgressText.text = progress
+	var progress: String = change.get("progress", "")
+	if progress.is_empty():
+		var idle := "Working…" if change.get("state", "") in Session.WORKING else ""
+		progress = Words.BUSY.get(_session.busy, idle)
+	%Progress.say(progress)
 	%Actions.update()
 
 

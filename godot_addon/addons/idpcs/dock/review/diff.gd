@@ -21,22 +21,35 @@ func _init(text: String, unified: bool) -> void:
 	_unified = unified
 
 
-## Where a line of the changed file is, or would go, in the file as it was.
+## Where a line of the changed file is in the file as it was: the line that it replaces, or where it would go.
 static func line_before(diff: String, line: int) -> int:
 	var old := 1
 	var new := 1
+	var unreplaced := 0
+	var replaces := false
 	for row in diff.split("\n"):
-		if row.begins_with("@@"):
-			var start := _start_of(row, "+")
-			if start > line:
+		match row.left(1):
+			"@":
+				if _start_of(row, "+") > line:
+					break
+				old = _start_of(row, "-")
+				new = _start_of(row, "+")
+			"-":
+				old += 1
+				unreplaced += 1
+				replaces = true
+			"+" when new == line:
+				return maxi(1, old - maxi(unreplaced, int(replaces)))
+			"+":
+				new += 1
+				unreplaced = maxi(0, unreplaced - 1)
+			" " when new == line:
 				break
-			old = _start_of(row, "-")
-			new = start
-		elif new == line:
-			break
-		else:
-			old += int(row.left(1) in [" ", "-"])
-			new += int(row.left(1) in [" ", "+"])
+			" ":
+				old += 1
+				new += 1
+				unreplaced = 0
+				replaces = false
 	return maxi(1, old + line - new)
 
 
