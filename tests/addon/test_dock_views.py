@@ -180,6 +180,7 @@ def test_a_review_says_everything_and_keeps_text_as_text(editor, sidecar):
         MARKUP + "\n",
         MARKUP + "!",
         "Passed its rehearsal",
+        "Passed: syntax. Not checked: intent.",
         "Splits a constant.",
         "Risk L3",
         "player.gd has new code",

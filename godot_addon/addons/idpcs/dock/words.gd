@@ -14,19 +14,19 @@ const STATES := {
 	"rolled_back": ["Rolled back", "Reload", "Plain", "The change is gone; later edits remain."],
 	"rejected": ["Rejected", "Close", "Plain", "The project is untouched."],
 	"revised": ["Revised", "Edit", "Plain", "A newer change has taken its place."],
-	"cancelled": ["Cancelled", "Stop", "Plain", "The project is untouched."],
+	"cancelled": ["Cancelled", "Stop", "Plain", ""],
 	"failed": ["No change was made", "StatusError", "Bad", ""],
 }
 const VERDICTS := {
-	"accept": ["Passed its rehearsal", "ImportCheck", "Good", "Nothing changes until you approve."],
-	"revise": ["Needs revising", "StatusWarning", "Warning", "The rehearsal found problems."],
-	"reject": ["Not allowed", "StatusError", "Bad", "The project is untouched."],
+	"accept": ["Passed its rehearsal", "ImportCheck", "Good", ""],
+	"revise": ["Needs revising", "StatusWarning", "Warning", ""],
+	"reject": ["Not allowed", "StatusError", "Bad", ""],
 }
 const RISKS := {
 	"L0": "only reads",
 	"L1": "stays in the sandbox",
 	"L2": "reversible edits",
-	"L3": "runs new code",
+	"L3": "runs code in your editor",
 	"L4": "reaches outside the project",
 	"L5": "dangerous",
 }
@@ -53,6 +53,23 @@ static func status(change: Dictionary) -> Dictionary:
 	if change.state == "review":
 		row = VERDICTS.get(change.verdict, row)
 	return {"title": row[0], "icon": row[1], "tone": row[2], "hint": row[3]}
+
+
+## What the rehearsal did and did not check, short enough to stand beside the verdict.
+static func coverage(levels: Array) -> String:
+	var sentences := PackedStringArray()
+	for status: String in ["failed", "passed", "not_checked"]:
+		var names := PackedStringArray()
+		for level: Dictionary in levels:
+			if level.status == status:
+				names.append(level.level)
+		if names:
+			sentences.append("%s: %s." % [sentence_case(status), ", ".join(names)])
+	return " ".join(sentences)
+
+
+static func sentence_case(code: String) -> String:
+	return code.left(1).to_upper() + code.substr(1).replace("_", " ")
 
 
 static func count(number: int, noun: String) -> String:

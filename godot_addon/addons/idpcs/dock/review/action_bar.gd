@@ -12,6 +12,7 @@ const NAMED_SCENES := 3
 
 var _session: Session
 var _way_on := {}
+var _commented_on := ""
 
 @onready var _buttons: Dictionary[String, Button] = {
 	"approve": %Approve,
@@ -52,7 +53,7 @@ func update() -> void:
 	var change := _session.change
 	var actions: Array = change.get("actions", [])
 	var locked: bool = not _session.is_ready() or not %Guard.is_stopped()
-	%Comment.visible = %Comment.visible and "revise" in actions
+	%Comment.visible = %Comment.visible and "revise" in actions and change.change == _commented_on
 	%Buttons.visible = not %Comment.visible
 	for action in _buttons:
 		_buttons[action].visible = action in actions
@@ -109,6 +110,7 @@ func _act(action: String, params := {}) -> void:
 
 
 func _ask_for_comment() -> void:
+	_commented_on = _session.change.change
 	%Comment.show()
 	update()
 	%CommentText.grab_focus()

@@ -50,12 +50,14 @@ func _update() -> void:
 func _show_status(change: Dictionary) -> void:
 	var status := Words.status(change)
 	var hint: String = status.hint
-	if change.state == "kept" and change.commit:
+	if change.state == "review" and change.evidence:
+		hint = Words.coverage(change.evidence.levels)
+	elif change.state == "kept" and change.commit:
 		hint = "Commit %s, also on %s." % [change.commit.left(8), change.branch]
 	%Statement.text = Words.clip(change.statement)
 	%Comments.fill("", change.comments, func(comment: String) -> Control: return Rows.note("Edit", comment))
 	%StatusCard.theme_type_variation = "IdpcsCard" + status.tone
-	%Status.fill(status.icon, status.title, "" if change.message else hint)
+	%Status.fill(status.icon, status.title, hint)
 	%Message.text = Words.clip(change.message)
 	%Message.visible = not change.message.is_empty()
 	%Candidates.fill("Did you mean", change.candidates, Rows.choice.bind(_propose))

@@ -70,10 +70,16 @@ func _note(arguments: Array) -> Control:
 
 func _plan() -> Array:
 	var rows := []
-	if _change.summary and _change.summary != _change.statement and [_change.summary] != _change.steps:
-		rows.append(["", _change.summary, ""])
+	var summary: String = _change.summary
+	if summary and not summary.ends_with(_change.statement) and [summary] != _change.steps:
+		rows.append(["", summary, ""])
+	var repeats := 0
 	for step: String in _change.steps:
-		rows.append(["ArrowRight", step, ""])
+		repeats = repeats + 1 if rows and rows[-1][1] == step else 1
+		if repeats == 1:
+			rows.append(["ArrowRight", step, ""])
+		else:
+			rows[-1][2] = Words.count(repeats, "time")
 	if rows and _change.risk:
 		var title := "Risk %s: %s" % [_change.risk, Words.RISKS.get(_change.risk, "")]
 		rows.append(
