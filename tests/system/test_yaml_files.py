@@ -49,7 +49,7 @@ def test_a_plan_reads_the_same_however_it_was_saved(data):
         (PLAN + "intent: again\n", "plan.yaml:8: `intent` is given twice"),
         (PLAN + "checks: [{a: 1}]\n", "cannot run acceptance checks"),
         ("intent: &a x\nsummary: *a\n", "plan.yaml:2: aliases"),
-        ("[" * 100_000, "nested more than"),
+        ("- " * 100 + "x", "nested more than"),
         ("#" * (LARGEST_BYTES + 1), "larger than 4 MB"),
         ("", "plan.yaml:1: the file"),
     ],

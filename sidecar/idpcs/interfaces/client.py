@@ -42,7 +42,8 @@ class Client:
         self.address = address
         self.on_update: Callable[[View], None] = lambda change: None
         self._numbers = itertools.count(1)
-        self._connection = connect(
+        self._cleanup = contextlib.ExitStack()
+        connection = connect(
             f"ws://127.0.0.1:{address['port']}",
             additional_headers={"Authorization": f"Bearer {address['token']}"},
             proxy=None,
@@ -51,6 +52,7 @@ class Client:
             max_size=None,
             max_queue=None,
         )
+        self._connection = self._cleanup.enter_context(connection)
 
     @classmethod
     def if_running(cls, workspace: Workspace) -> "Client | None":
@@ -98,7 +100,7 @@ class Client:
                 pass
 
     def close(self) -> None:
-        self._connection.close()
+        self._cleanup.close()
 
     @classmethod
     def _start(cls, workspace: Workspace) -> "Client":

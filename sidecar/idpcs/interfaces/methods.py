@@ -150,7 +150,7 @@ class Caller:
         settings = load_settings()
         settings.model.name, settings.model.base_url = model.strip(), base_url.strip()
         save_settings(settings)
-        if key:
+        if key is not None:
             save_key(settings.model, key.strip())
         return self._get_settings()
 

@@ -19,7 +19,7 @@ Model = TypeVar("Model", bound=BaseModel)
 class _Loader(yaml.CSafeLoader):
     """Reads scalars as YAML 1.2 does, so that `No`, `12:30` and `007` stay text and `1e3` is a number."""
 
-    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+    yaml_implicit_resolvers: dict[Any, Any] = {}
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -37,7 +37,9 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        return self.represent_scalar(f"{_TAG}str", text, style="|" if "\n" in text else None)
+        # Only double quotes keep YAML's own other line breaks.
+        style = '"' if re.search("[\x85\u2028\u2029]", text) else "|" if "\n" in text else None
+        return self.represent_scalar(f"{_TAG}str", text, style=style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)

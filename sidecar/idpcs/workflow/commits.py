@@ -37,7 +37,9 @@ class Commits:
             )
         committed = repository.committed([*uncommitted, *after, PROJECT_FILE])
         included = {
-            path: after.get(path) or self.project.read(path) for path in include if path in uncommitted
+            path: after[path] if path in after else self.project.read(path)
+            for path in include
+            if path in uncommitted
         }
         left_out = [path for path in uncommitted if path not in included]
         if committed[PROJECT_FILE] is None and PROJECT_FILE not in included:

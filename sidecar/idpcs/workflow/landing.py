@@ -47,7 +47,7 @@ class Landing:
         """Writes `after` over `before` and moves the change to `state`, unless work is unsaved."""
         is_first_apply = change.state == "review"
         editors = list(self.editors)
-        with self._held(editors, guarded | after.keys() | self._graph.embedders(after)) as watched:
+        with self._held(editors, guarded | after.keys()) as watched:
 
             def commit(new_folders: list[str]) -> None:
                 folders = sorted({*change.new_folders, *new_folders})

@@ -6,6 +6,7 @@ extends Node
 signal refused(change_id: String, error: Dictionary)
 
 const InPlace := preload("in_place.gd")
+const InstanceKeeper := preload("instance_keeper.gd")
 const OpenScenes := preload("open_scenes.gd")
 const OpenTexts := preload("open_texts.gd")
 const Resources := preload("resources.gd")
@@ -22,6 +23,7 @@ var _pressed: Array[PackedStringArray] = []
 func _init(plugin: EditorPlugin, link: Node) -> void:
 	_plugin = plugin
 	_link = link
+	add_child(InstanceKeeper.new())
 	link.serve("editor.save", _save)
 	link.serve("editor.hold", _hold)
 	link.serve("editor.refresh", _refresh)
@@ -43,6 +45,7 @@ func save_open_work() -> void:
 
 func _save(params: Dictionary) -> Dictionary:
 	await get_tree().process_frame
+	await Resources.settle()
 	await UnsavedWork.save(params.paths)
 	return {}
 
@@ -51,14 +54,14 @@ func _save(params: Dictionary) -> Dictionary:
 func _hold(params: Dictionary) -> Dictionary:
 	get_tree().root.gui_disable_input = true
 	await get_tree().process_frame
+	await Resources.settle()
 	var texts := OpenTexts.showing(params.paths)
+	var scenes := OpenScenes.containing(params.paths).map(
+		func(root: Node) -> String: return root.scene_file_path
+	)
 	var is_watched := func(path: String) -> bool:
-		return (
-			path in texts
-			or ResourceLoader.get_cached_ref(path) is PackedScene
-			or path in EditorInterface.get_open_scenes()
-		)
-	return {"unsaved": UnsavedWork.among(params.paths), "watched": params.paths.filter(is_watched)}
+		return path in texts or path in scenes or ResourceLoader.get_cached_ref(path) is PackedScene
+	return {"unsaved": UnsavedWork.among(params.paths + scenes), "watched": params.paths.filter(is_watched)}
 
 
 func _release(_params: Dictionary) -> Dictionary:
@@ -72,18 +75,22 @@ func _refresh(update: Dictionary) -> Dictionary:
 	var tabs := OpenScenes.new()
 	var texts := OpenTexts.showing(update.files)
 	var in_place: Array[InPlace] = []
-	var reloads := []
-	for root: Node in EditorInterface.get_open_scene_roots():
-		if root and root.scene_file_path in update.reloads:
-			reloads.append(root.scene_file_path)
-		elif root and root.scene_file_path in update.in_place:
+	var reloads := OpenScenes.containing(update.reloads).map(
+		func(root: Node) -> String: return root.scene_file_path
+	)
+	for root: Node in OpenScenes.containing(update.deltas.keys()):
+		if not root.scene_file_path in reloads:
 			in_place.append(InPlace.new(root, _shelves.get_or_add(update.change, {})))
-	await Resources.refresh(update)
+	var shown: Array = update.deltas.keys().filter(
+		func(path: String) -> bool: return not OpenScenes.containing([path]).is_empty()
+	)
+	# Tabs first: a shader's tab writes its text back as soon as the shader changes.
 	for path in texts:
 		if FileAccess.file_exists(path):
 			OpenTexts.show_file(texts[path], path)
 		else:
 			EditorInterface.get_file_system_dock().file_removed.emit(path)
+	await Resources.refresh(update, shown)
 	for scene in in_place:
 		if not scene.update(update.deltas):
 			reloads.append(scene.root.scene_file_path)

@@ -2,6 +2,7 @@
 extends RefCounted
 ## Updates an open scene node by node, so that it keeps its undo history.
 
+const OpenScenes := preload("open_scenes.gd")
 const Stored := preload("../operations/stored.gd")
 const Transplant := preload("../operations/transplant.gd")
 
@@ -31,7 +32,7 @@ func update(deltas: Dictionary) -> bool:
 	var verified := _as_saved(_donor)
 	_transplant = Transplant.new(_donor, root)
 	for node in Transplant.subtree(root):
-		for source in _scene_files(node):
+		for source: String in OpenScenes.scene_files(node) if node.scene_file_path else []:
 			if source in deltas and (node == root or root.is_ancestor_of(node)):
 				_apply(deltas[source], root.get_path_to(node))
 	_donor.free()
@@ -131,16 +132,6 @@ func _shelf_key(path: String) -> String:
 static func _join(top: String, path: String) -> String:
 	var joined := top.path_join(path).simplify_path()
 	return joined if joined else "."
-
-
-## The scene that a node is an instance of, and those that it inherits.
-static func _scene_files(node: Node) -> PackedStringArray:
-	var files := PackedStringArray()
-	var scene := ResourceLoader.get_cached_ref(node.scene_file_path) as PackedScene
-	while scene:
-		files.append(scene.resource_path)
-		scene = scene.get_state().get_node_instance(0)
-	return files if files else PackedStringArray([node.scene_file_path])
 
 
 ## What saving the scene would write: its nodes, their properties and its connections.

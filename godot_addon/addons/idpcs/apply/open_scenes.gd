@@ -2,6 +2,7 @@
 extends RefCounted
 ## Closes and reloads scene tabs, keeping the current tab and its selection.
 
+const Transplant := preload("../operations/transplant.gd")
 const UnsavedWork := preload("unsaved_work.gd")
 
 var _current := ""
@@ -14,6 +15,29 @@ func _init() -> void:
 		_current = root.scene_file_path
 		for node in EditorInterface.get_selection().get_selected_nodes():
 			_selected.append(root.get_path_to(node))
+
+
+## The roots of the open scenes that are, instance or inherit any of `paths`.
+static func containing(paths: Array) -> Array:
+	var is_listed := func(path: String) -> bool: return path in paths
+	var comes_from_them := func(node: Node) -> bool:
+		return node.scene_file_path and scene_files(node).any(is_listed)
+	return EditorInterface.get_open_scene_roots().filter(
+		func(root: Node) -> bool:
+			return root and root.scene_file_path and Transplant.subtree(root).any(comes_from_them)
+	)
+
+
+## The scene that a node is an instance of, and those that it inherits.
+static func scene_files(node: Node) -> Array:
+	var files := []
+	var scene := ResourceLoader.get_cached_ref(node.scene_file_path) as PackedScene
+	if not scene and FileAccess.file_exists(node.scene_file_path):
+		scene = load(node.scene_file_path)
+	while scene:
+		files.append(scene.resource_path)
+		scene = scene.get_state().get_node_instance(0)
+	return files if files else [node.scene_file_path]
 
 
 func reload(paths: Array) -> void:

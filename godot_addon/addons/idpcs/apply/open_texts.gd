@@ -8,8 +8,11 @@ const Resources := preload("resources.gd")
 ## The script editor's tabs, by path. A built-in script's path is "scene::id".
 static func in_script_editor() -> Dictionary[String, CodeEdit]:
 	var found: Dictionary[String, CodeEdit] = {}
+	var scripts := EditorInterface.get_script_editor().get_open_scripts()
 	for editor in EditorInterface.get_script_editor().get_open_script_editors():
-		if editor.get_base_editor() is CodeEdit:
+		if editor.is_class("ScriptTextEditor"):
+			found[scripts.pop_front().resource_path] = editor.get_base_editor()
+		elif editor.get_base_editor() is CodeEdit:
 			found[editor.get_meta("_edit_res_path", "")] = editor.get_base_editor()
 	return found
 

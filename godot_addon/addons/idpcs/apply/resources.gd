@@ -2,10 +2,13 @@
 extends RefCounted
 ## Brings an editor's file list, settings and loaded resources up to date with files that were just written.
 
+static var _progress_dialogs: Array[Node] = []
+
 
 ## `update` has the `files` in the order to load them, the `dropped` properties of each resource, the changed
 ## `settings`, the files to `reimport`, and whether only a full `scan` can find all that is new.
-static func refresh(update: Dictionary) -> void:
+## `in_place` lists the scenes whose nodes, in open scenes, are about to be edited to match.
+static func refresh(update: Dictionary, in_place := []) -> void:
 	var file_system := EditorInterface.get_resource_filesystem()
 	await settle()
 	var needs_scan: bool = update.scan
@@ -17,6 +20,8 @@ static func refresh(update: Dictionary) -> void:
 		file_system.update_file(path)
 	if needs_scan:
 		file_system.scan()
+		await file_system.sources_changed
+		await Engine.get_main_loop().process_frame
 		await settle()
 	if update.reimport:
 		file_system.reimport_files(update.reimport)
@@ -24,12 +29,17 @@ static func refresh(update: Dictionary) -> void:
 	for path: String in update.dropped:
 		_reset(ResourceLoader.get_cached_ref(path), update.dropped[path])
 	for path: String in update.files + update.dependent_scripts:
-		if ResourceLoader.has_cached(path) and FileAccess.file_exists(path) and not path in update.reimport:
-			_reload(ResourceLoader.get_cached_ref(path))
+		var is_loaded := ResourceLoader.has_cached(path) or path in in_place
+		if is_loaded and FileAccess.file_exists(path) and not path in update.reimport:
+			_reload(path, path in in_place)
 
 
+## Frames go on during an import, which shows only by its progress dialog.
 static func settle() -> void:
-	while EditorInterface.get_resource_filesystem().is_scanning():
+	if _progress_dialogs.is_empty():
+		_progress_dialogs = Engine.get_main_loop().root.find_children("*", "ProgressDialog", true, false)
+	var is_shown := func(dialog: Node) -> bool: return dialog.visible
+	while EditorInterface.get_resource_filesystem().is_scanning() or _progress_dialogs.any(is_shown):
 		await Engine.get_main_loop().process_frame
 
 
@@ -38,16 +48,31 @@ static func editor_parts(type: String) -> Array[Node]:
 	return EditorInterface.get_base_control().get_parent().find_children("*", type, true, false)
 
 
-static func _reload(resource: Resource) -> void:
-	var path := resource.resource_path
+static func _reload(path: String, in_place: bool) -> void:
+	var resource := ResourceLoader.get_cached_ref(path)
 	if resource is GDScript:
 		resource.source_code = FileAccess.get_file_as_string(path)
 		resource.reload(true)
 	elif resource is Shader or resource is ShaderInclude:
 		resource.code = FileAccess.get_file_as_string(path)
+	elif in_place and resource and not resource.get_state().get_node_instance(0):
+		_reload_under_instances(resource)
 	else:
-		ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
-	EditorInterface.set_object_edited(resource, false)
+		resource = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
+	if resource:
+		EditorInterface.set_object_edited(resource, false)
+
+
+## An instance saves whatever differs from the SceneState that it was made from, and loading over a scene
+## makes a new state. This refills the old one. An inherited scene's state has caches that can't be cleared.
+static func _reload_under_instances(scene: PackedScene) -> void:
+	var path := scene.resource_path
+	scene.resource_path = ""
+	var fresh := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
+	if fresh:
+		scene.reset_state()
+		scene.set("_bundled", fresh.get("_bundled"))
+	scene.take_over_path(path)
 
 
 ## Loading over a resource leaves alone the properties that its file no longer mentions.

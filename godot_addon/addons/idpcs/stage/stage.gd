@@ -60,7 +60,9 @@ func _edit_scene(request: Dictionary) -> Dictionary:
 		_log.forget()
 		var problem := _draft.perform(request.operations[index])
 		if problem or _log.blames_addon:
-			return {"error": problem if problem else "The stage failed." + _engine_complaint(), "index": index}
+			return {
+				"error": problem if problem else "The stage failed." + _engine_complaint(), "index": index
+			}
 	var after := _draft.save()
 	if after.is_empty():
 		return {"error": "The engine could not save the scene." + _engine_complaint(), "index": 0}

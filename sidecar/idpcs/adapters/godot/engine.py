@@ -42,24 +42,33 @@ def remember_editor(workspace: Workspace, program: str) -> None:
     replace_file(workspace.data / "editor-path", program.encode())
 
 
-def find_godot(workspace: Workspace) -> Path:
-    """The one in the user's settings, or the editor that last opened the project, or any."""
+def godot_candidates(workspace: Workspace) -> list[Path]:
+    """The one in the user's settings; or else the editor that last opened the project, and then any."""
     if configured := load_settings().godot:
         program = find_program(str(Path(configured).expanduser()))
         if not program:
             raise SetupError(f"{settings_file()} names Godot as {configured}, which is not a program.")
-        return program.resolve()
+        return [program.resolve()]
     editor = (read_or_none(workspace.data / "editor-path") or b"").decode()
-    program = find_program(*filter(None, [editor]), *_NAMES) or downloaded_godot()
-    if not program:
-        raise SetupError(
-            "Godot was not found. Open the project in Godot once with the add-on enabled, put `godot` on the "
-            f"PATH, or set `godot` in {settings_file()}."
-        )
-    return program.resolve()
+    found = [*map(find_program, filter(None, [editor, *_NAMES])), downloaded_godot()]
+    return list(dict.fromkeys(program.resolve() for program in found if program))
 
 
-def inspect_engine(program: Path, workspace: Workspace) -> Engine:
+def choose_engine(candidates: list[Path], workspace: Workspace) -> Engine:
+    """The first that works and is new enough."""
+    faults = []
+    for program in candidates:
+        try:
+            return _inspect(program, workspace)
+        except SetupError as error:
+            faults.append(str(error))
+    raise SetupError(
+        f"{' '.join(faults) or 'Godot was not found.'} Open the project in Godot once with the add-on enabled, "
+        f"put `godot` on the PATH, or set `godot` in {settings_file()}."
+    )
+
+
+def _inspect(program: Path, workspace: Workspace) -> Engine:
     sandbox, reason = None, "there is no sandbox for this system, or bubblewrap is not installed"
     version = ""
     if bubblewrap := find_bubblewrap(load_settings().bubblewrap):

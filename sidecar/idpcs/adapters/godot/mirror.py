@@ -20,9 +20,9 @@ _DIFFED = (".tscn", ".tres", ".godot")
 
 
 class _State(Record):
-    copies: dict[str, tuple[str, Stamp]] = {}  # noqa: RUF012
+    copies: dict[str, tuple[str, Stamp]] = {}
     """Each file's version, and the stamp that its copy had when it was made."""
-    generated: set[str] = set()  # noqa: RUF012
+    generated: set[str] = set()
     """What the engine made from the project's own files, such as translations."""
 
 

@@ -4,9 +4,10 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from idpcs.adapters.godot.engine import Engine, find_godot, inspect_engine
+from idpcs.adapters.godot.engine import Engine, choose_engine, godot_candidates
 from idpcs.adapters.godot.mirror import Mirror
 from idpcs.adapters.godot.process import GodotProcess, Message
 from idpcs.adapters.godot.updates import resource_update
@@ -36,14 +37,15 @@ class Stage:
         self._graph = graph
         self._lock = threading.Lock()
         self._engine: Engine | None = None
+        self._candidates: list[Path] = []
         self._editor: GodotProcess | None = None
         self._editor_engine: Engine | None = None
         self._last_used = time.monotonic()
 
     def engine(self) -> Engine:
-        program = find_godot(self._workspace)
-        if not self._engine or self._engine.program != program:
-            self._engine = inspect_engine(program, self._workspace)
+        candidates = godot_candidates(self._workspace)
+        if not self._engine or candidates != self._candidates:
+            self._engine, self._candidates = choose_engine(candidates, self._workspace), candidates
         return self._engine
 
     @property

@@ -48,12 +48,7 @@ def scene_update(before: Contents, after: Contents, graph: ProjectGraph) -> dict
                 deltas[path] = delta.model_dump()
             else:
                 rewritten.add(path)
-    reloads = rewritten | graph.embedders(rewritten)
-    return {
-        "deltas": deltas,
-        "in_place": sorted((deltas.keys() | graph.embedders(deltas)) - reloads),
-        "reloads": sorted(reloads),
-    }
+    return {"deltas": deltas, "reloads": sorted(rewritten | graph.embedders(rewritten))}
 
 
 def _load_order(path: str) -> tuple[int, str]:
