@@ -11,7 +11,7 @@ from typing import NoReturn
 from rich.prompt import Confirm
 
 from idpcs.adapters.godot.download import OFFICIAL_RELEASES, RELEASE, download_godot, downloaded_godot
-from idpcs.adapters.godot.engine import OLDEST, find_godot, inspect_engine
+from idpcs.adapters.godot.engine import OLDEST, find_engine
 from idpcs.records.errors import IdpcsError, SetupError
 from idpcs.system.programs import find_program
 from idpcs.system.project import Project
@@ -79,7 +79,7 @@ def ensure_llama_server() -> None:
 def _users_godot() -> Path | None:
     workspace = Workspace(Project(DEMO))
     try:
-        return inspect_engine(find_godot(workspace), workspace).program
+        return find_engine(workspace).program
     except SetupError:
         return downloaded_godot()  # One that is too old may stand before it.
 

@@ -258,6 +258,7 @@ def test_unsaved_scene_edits_stop_an_apply_until_they_are_saved(desk):
 
 
 def test_unsaved_typing_and_the_change_both_survive(desk):
+    original = desk.user.read("hero.gd")
     change = desk.user.plan(edit("hero.gd", "steps += 1", "steps += 2"))["change"]
     desk.code('code.insert_text("# Typed.\\n", 2, 0)')
     assert desk.user.run("approve", change, status=1)["error"]["files"] == ["res://hero.gd"]
@@ -270,9 +271,7 @@ def test_unsaved_typing_and_the_change_both_survive(desk):
     desk.code('code.insert_text("# More.\\n", 2, 0)')
     assert desk.user.run("undo", change, status=1)["error"]["kind"] == "unsaved"
     assert "# More." in desk.code("return code.text")
-    desk.code(
-        "code.set_text(code.text.replace('# More.\\n', '').replace('# Typed.\\n', '').replace('+= 2', '+= 1'))"
-    )
+    desk.code(f"code.text = {literal(original)}")
     desk.editor.run("await plugin.applier.save_open_work()")
 
 

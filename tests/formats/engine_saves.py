@@ -5,18 +5,15 @@ import os
 import subprocess
 from pathlib import Path
 
-from idpcs.adapters.godot.engine import find_godot
 from idpcs.formats.scene_text import EXT, SceneText, replace_references
 from idpcs.formats.splice_section import NODE_ID_ATTRIBUTES
-from idpcs.system.project import Project
-from idpcs.system.workspace import Workspace
 
 DRIVER = Path(__file__).with_name("save_twice.gd")
 
 
 def save_twice(root, jobs, timeout=240):
     """For each (scene, GDScript edit), the two saves. None where the engine could not make them."""
-    godot = find_godot(Workspace(Project(root)))
+    godot = "godot"
     folder = root / ".jobs"
     folder.mkdir(exist_ok=True)
     for earlier in folder.glob("*.tscn"):

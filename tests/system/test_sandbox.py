@@ -18,7 +18,8 @@ func _ready() -> void:
 	OS.delay_msec(200)
 	peer.poll()
 	var connected := peer.get_status() == StreamPeerTCP.STATUS_CONNECTED
-	push_error(str([FileAccess.file_exists("{tmp_path}/private"), OS.has_environment("SOME_API_KEY"), connected]))
+	var sees_file := FileAccess.file_exists("{tmp_path}/private")
+	push_error(str([sees_file, OS.has_environment("SOME_API_KEY"), connected]))
 """
         change = user.plan(edit("hero.gd", "var steps := 0\n", "var steps := 0\n" + code), status=1)
     assert "[false, false, false]" in [finding["message"] for finding in change["findings"]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import idpcs
 from idpcs.adapters.godot.addon import PLUGIN, enabled_plugins, launcher_file, require_godot_4
-from idpcs.adapters.godot.engine import NEWEST_TESTED, choose_engine, godot_candidates
+from idpcs.adapters.godot.engine import NEWEST_TESTED, find_engine
 from idpcs.policy.rules import policy_in_force
 from idpcs.records.errors import IdpcsError, SetupError
 from idpcs.system.programs import find_program
@@ -39,7 +39,7 @@ def diagnose(workspace: Workspace) -> list[Check]:
 
 def _godot(workspace: Workspace) -> str:
     workspace.claim()
-    engine = choose_engine(godot_candidates(workspace), workspace)
+    engine = find_engine(workspace)
     untested = ", newer than any that IDPCS was tested with" if engine.release > NEWEST_TESTED else ""
     sandbox = "sandboxed" if engine.sandbox else f"asks before it runs, because {engine.no_sandbox_because}"
     return f"{engine.version}{untested} at {engine.program}; {sandbox}"

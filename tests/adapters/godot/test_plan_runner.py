@@ -214,7 +214,7 @@ def test_a_script_that_this_engine_cannot_load_keeps_its_data(user):
 
 def test_an_inherited_scene_stores_only_its_overrides(user):
     scene = (
-        '[gd_scene load_steps=2 format=3]\n\n[ext_resource type="PackedScene" path="res://hero.tscn" id="1"]\n\n'
+        '[gd_scene format=3]\n\n[ext_resource type="PackedScene" path="res://hero.tscn" id="1"]\n\n'
         '[node name="Boss" instance=ExtResource("1")]\n'
     )
     user.write("boss.tscn", scene)

@@ -63,9 +63,13 @@ def choose_engine(candidates: list[Path], workspace: Workspace) -> Engine:
         except SetupError as error:
             faults.append(str(error))
     raise SetupError(
-        f"{' '.join(faults) or 'Godot was not found.'} Open the project in Godot once with the add-on enabled, "
-        f"put `godot` on the PATH, or set `godot` in {settings_file()}."
+        f"{' '.join(faults) or 'Godot was not found.'} Open the project in Godot once with the add-on "
+        f"enabled, put `godot` on the PATH, or set `godot` in {settings_file()}."
     )
+
+
+def find_engine(workspace: Workspace) -> Engine:
+    return choose_engine(godot_candidates(workspace), workspace)
 
 
 def _inspect(program: Path, workspace: Workspace) -> Engine:
