@@ -5,8 +5,8 @@ extends EditorPlugin
 const Applier := preload("apply/applier.gd")
 const Dock := preload("dock/dock.gd")
 const ExportFilter := preload("export_filter.gd")
-const FirstWidth := preload("dock/first_width.gd")
 const Link := preload("link/link.gd")
+const Placement := preload("dock/placement.gd")
 
 const EXPORT_OPTIONS: Array[String] = [
 	"--export-release", "--export-debug", "--export-pack", "--export-patch"
@@ -30,8 +30,7 @@ func _enter_tree() -> void:
 	applier = Applier.new(self, link)
 	add_child(applier)
 	dock = load(get_script().resource_path.get_base_dir().path_join("dock/dock.tscn")).instantiate()
-	# A column of its own, so that the Inspector stays in sight.
-	add_control_to_dock(DOCK_SLOT_RIGHT_UR, dock)
+	add_control_to_dock(Placement.slot(), dock)
 	dock.start(self, link, applier)
 	link.editor_loaded.connect(_place_dock)
 
@@ -58,7 +57,8 @@ func _set_window_layout(layout: ConfigFile) -> void:
 func _place_dock() -> void:
 	if not _placed:
 		_placed = true
-		FirstWidth.give(dock)
+		Placement.widen(dock)
+		dock.bring_forward()
 
 
 func _is_interactive() -> bool:

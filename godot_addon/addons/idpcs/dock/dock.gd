@@ -34,8 +34,19 @@ func start(plugin: EditorPlugin, link: Link, applier: Applier) -> void:
 	%ShowQueued.pressed.connect(func() -> void: session.open(session.queued.keys()[-1]))
 	%DismissQueued.pressed.connect(session.dismiss_queued)
 	session.changed.connect(_update)
-	session.opened.connect(_bring_forward)
+	session.opened.connect(bring_forward)
 	_update()
+
+
+func bring_forward() -> void:
+	%ShowHistory.button_pressed = false
+	%ShowSettings.button_pressed = false
+	# The dock may be behind another tab. Godot 4.6 wraps it in a control of its own.
+	var tab: Node = self
+	while tab.get_parent() is Control and tab.get_parent() is not TabContainer:
+		tab = tab.get_parent()
+	if tab.get_parent() is TabContainer:
+		tab.show()
 
 
 func _restyle() -> void:
@@ -62,14 +73,3 @@ func _choose_page() -> Control:
 	if %ShowHistory.button_pressed:
 		return %HistoryPage
 	return %ChangePage if session.change or session.refusal or session.busy else %WelcomePage
-
-
-func _bring_forward() -> void:
-	%ShowHistory.button_pressed = false
-	%ShowSettings.button_pressed = false
-	# The dock may be behind another tab. Godot 4.6 wraps it in a control of its own.
-	var tab: Node = self
-	while tab.get_parent() is Control and tab.get_parent() is not TabContainer:
-		tab = tab.get_parent()
-	if tab.get_parent() is TabContainer:
-		tab.show()

@@ -17,6 +17,7 @@ func _ready() -> void:
 	%More.pressed.connect(_add_page)
 	if _diff:
 		_unfold(%Header.button_pressed)
+		theme_changed.connect(func() -> void: _unfold(%Header.button_pressed), CONNECT_DEFERRED)
 
 
 ## [param file] has a "path", and either a "text" or the protocol's "diff", "kind", "added" and "removed".
