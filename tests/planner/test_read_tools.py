@@ -23,7 +23,7 @@ def answers(dock):
 def test_each_tool(dock, answers):
     files, lines, texts, tree, node, engine_class, script_class = answers(
         ("find_files", {"pattern": "**/*coin.tscn"}),
-        ("search_text", {"texts": ["HEALTH -", "gravity"], "files": None}),
+        ("search_text", {"texts": ["HEALTH -", "gravity"], "files": None, "context": 0}),
         ("read_files", {"paths": ["main.gd", "res://playr.gd"]}),
         ("scene_tree", {"scene": "player.tscn"}),
         ("node_properties", {"scene": "res://main.tscn", "node": "Player"}),
@@ -31,7 +31,7 @@ def test_each_tool(dock, answers):
         ("class_reference", {"name": "Hero"}),
     )
     assert files == "res://coin.tscn\nres://gold_coin.tscn"
-    assert lines == "res://actor.gd:3: const GRAVITY = 980.0\nres://player.gd:12: health -= 1"
+    assert lines == "res://actor.gd:3: const GRAVITY = 980.0\nres://player.gd:12: \thealth -= 1"
     assert dock.user.read("main.gd") in texts
     assert "Did you mean res://player.gd" in texts
     assert ". (Node2D) name=Player script=res://player.gd\nSprite (Sprite2D) position=Vector2(3, 4)" in tree
@@ -93,3 +93,24 @@ def test_nothing_private_or_outside_the_project_is_shown(dock, answers, add_file
     assert 'const KEY = "[secret withheld]"' in door
     assert found == "No line matches."
     assert not any(name in listed for name in private)
+
+
+def test_matches_come_with_their_neighbours_while_all_fit(answers, add_files):
+    add_files({"few.txt": "a\nb\nc\nhit\nhit\n", "many.txt": f"hit\n{'x' * 150}\n" * 100})
+    few, many = answers(
+        ("search_text", {"texts": ["hit"], "files": "few.txt"}),
+        ("search_text", {"texts": ["hit"], "files": "many.txt"}),
+    )
+    assert few.replace("res://few.txt:", "") == "2- b\n3- c\n4: hit\n5: hit"
+    assert many.count(": hit") == len(many.splitlines()) == 100
+
+
+def test_a_tree_too_long_for_its_properties_keeps_scripts_and_order(answers, add_files):
+    labels = "".join(
+        f'[node name="L{n}" type="Label" parent="." index="{n}"]\ntext = "{n}{"x" * 150}"\n'
+        for n in range(250)
+    )
+    base = '[gd_scene format=3]\n[ext_resource type="PackedScene" path="res://player.tscn" id="1"]\n'
+    add_files({"heir.tscn": f'{base}[node name="Heir" instance=ExtResource("1")]\n{labels}'})
+    (tree,) = answers(("scene_tree", {"scene": "heir.tscn"}))
+    assert "name=Heir script=res://player.gd\nL0 (Label) index=0\nL1 (Label) index=1\n" in tree

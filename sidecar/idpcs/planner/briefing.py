@@ -7,8 +7,9 @@ import re
 from idpcs.formats.project_settings import read_settings
 from idpcs.operations.plan import Plan
 from idpcs.planner.descriptions import describe_file, describe_scene, tagged, within
+from idpcs.planner.input_actions import action_lines
 from idpcs.planner.prompts import prompt
-from idpcs.planner.relevance import likely_files
+from idpcs.planner.relevance import MOST_FILES, likely_files
 from idpcs.planner.visible_files import listed_files
 from idpcs.planner.workbench import Workbench
 from idpcs.records.errors import InputError
@@ -17,12 +18,13 @@ from idpcs.system.project import PROJECT_FILE
 
 # In characters.
 SETTINGS_SIZE = 3_000
+ACTIONS_SIZE = 3_000
 LISTING_SIZE = 6_000
 CONTENTS_SIZE = 24_000
 
 _BEST_FILE_SIZE = 16_000
 _OTHER_FILE_SIZE = 8_000
-_MOST_FILES = 16
+_SMALL_PROJECT_SIZE = 12_000
 _SHOWN_SETTINGS = re.compile(
     r"application/(config/(name|features)|run/main_scene)$|(autoload|display|global_group|layer_names|physics)/"
 )
@@ -35,7 +37,7 @@ _AUTHORED = (".gd", ".tscn", ".tres", ".gdshader", ".cs")
 def write_briefing(intent: Intent, bench: Workbench, previous: Plan | None) -> str:
     """The request comes last, where a model heeds it most."""
     parts = [tagged("settings", _settings(bench)), tagged("files", _listing(bench))]
-    parts += _contents(likely_files(intent, bench, previous), bench)
+    parts += _contents(*likely_files(intent, bench, previous), bench)
     parts = [_DEVELOPERS_TAG.sub("&lt;", part) for part in parts]
     if intent.selection.scene:
         nodes = json.dumps(intent.selection.nodes, ensure_ascii=False)
@@ -53,9 +55,9 @@ def _settings(bench: Workbench) -> str:
     lines = [
         f"{name} = {_with_paths(raw, bench)}" for name, raw in settings.items() if _SHOWN_SETTINGS.match(name)
     ]
-    actions = [name.removeprefix("input/") for name in settings if name.startswith("input/")]
-    lines.append(f"Input actions, beside the built-in ui_ ones: {', '.join(actions) or 'none'}")
-    return within(lines, SETTINGS_SIZE, f"read {PROJECT_FILE}")
+    actions = ["Input actions, beside the built-in ui_ ones:", *(action_lines(settings) or ["none"])]
+    advice = f"read {PROJECT_FILE}"
+    return f"{within(lines, SETTINGS_SIZE, advice)}\n{within(actions, ACTIONS_SIZE, advice)}"
 
 
 def _with_paths(raw: str, bench: Workbench) -> str:
@@ -84,10 +86,19 @@ def _names(names: list[str]) -> str:
     return ", ".join(shown) + (f" and {len(names) - len(shown)} more" if len(shown) < len(names) else "")
 
 
-def _contents(paths: list[str], bench: Workbench) -> list[str]:
+def _contents(likely: list[str], others: list[str], bench: Workbench) -> list[str]:
+    """A small project is shown whole. In any other, spare room stays empty."""
+    if len(likely + others) <= MOST_FILES:
+        whole = _described(likely + others, bench)
+        if sum(map(len, whole)) <= _SMALL_PROJECT_SIZE:
+            return whole
+    return _described(likely, bench)
+
+
+def _described(paths: list[str], bench: Workbench) -> list[str]:
     parts: list[str] = []
     room = CONTENTS_SIZE
-    for path in paths[:_MOST_FILES]:
+    for path in paths[:MOST_FILES]:
         describe = describe_scene if path.endswith(".tscn") else describe_file
         with contextlib.suppress(InputError):
             part = describe(bench, path, _OTHER_FILE_SIZE if parts else _BEST_FILE_SIZE)

@@ -44,7 +44,8 @@ class ModelLoop:
     def run(self, previous: Plan | None) -> None:
         """If a limit is reached after a rehearsal, that plan goes to review with its findings."""
         self._bench.report("Reading the project")
-        self._say(prompt("system"), role="system")
+        submissions = str(self._settings.max_repairs + 1)
+        self._say(prompt("system").replace("{submissions}", submissions), role="system")
         self._say(withhold_secrets(write_briefing(self._intent, self._bench, previous)))
         shortfall = self._converse()
         if not self._rehearsals:

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from pydantic import Field
 
 from idpcs.planner.descriptions import describe_file, describe_reflection, describe_scene, within
+from idpcs.planner.stored_values import clipped
 from idpcs.planner.visible_files import existing_path, is_source, listed_files, read_text
 from idpcs.planner.workbench import Workbench
 from idpcs.records.base import Record
@@ -40,10 +41,13 @@ class SearchText(ReadTool):
     """Plain texts, not regular expressions. A line matches if it holds any of them."""
     files: str = ""
     """Part of a path, or a glob such as *.gd."""
+    context: int = Field(default=2, ge=0, le=20)
+    """Lines to show on each side of a match, if all fit."""
 
     def run(self, bench: Workbench) -> str:
         wanted = [text.casefold() for text in self.texts]
-        found = []
+        bare: list[str] = []
+        surrounded: list[str] = []
         paths = [path for path in _matching(bench, self.files) if self.files or is_source(path)]
         for path in sorted(paths, key=lambda path: path.startswith("res://addons/")):
             bench.cancellation.check()
@@ -52,11 +56,13 @@ class SearchText(ReadTool):
             except InputError:
                 continue
             if any(part in text.casefold() for part in wanted):
-                found += [
-                    f"{path}:{number}: {line.strip()[:_MATCH_LENGTH]}"
-                    for number, line in enumerate(text.split("\n"), 1)
-                    if any(part in line.casefold() for part in wanted)
-                ]
+                lines = text.removesuffix("\n").split("\n")
+                hits = {
+                    at for at, line in enumerate(lines) if any(part in line.casefold() for part in wanted)
+                }
+                bare += _excerpts(path, lines, hits, 0)
+                surrounded += _excerpts(path, lines, hits, self.context)
+        found = surrounded if len("\n".join(surrounded)) < _LIST_SIZE else bare
         return within(found, _LIST_SIZE, "narrow the search") or "No line matches."
 
 
@@ -78,8 +84,8 @@ class ReadFiles(ReadTool):
 
 
 class SceneTree(ReadTool):
-    """A scene's nodes with their types, scripts and stored properties, and its connections. Much shorter
-    than the scene's text."""
+    """A scene's nodes with their types, scripts and stored properties, its animations and its
+    connections. Much shorter than the scene's text."""
 
     scene: str
 
@@ -126,6 +132,16 @@ def _matching(bench: Workbench, pattern: str) -> list[str]:
     glob = pattern.removeprefix(RES).replace("**/", "").casefold()
     glob = f"*{glob}" if "*" in glob else f"*{glob}*"
     return [path for path in listed_files(bench) if fnmatchcase(path.removeprefix(RES).casefold(), glob)]
+
+
+def _excerpts(path: str, lines: list[str], hits: set[int], context: int) -> list[str]:
+    """As grep prints them: a colon after the number of a match, a dash after that of a neighbour."""
+    near = {at for hit in hits for at in range(max(0, hit - context), min(len(lines), hit + context + 1))}
+    return [
+        f"{path}:{at + 1}{':' if at in hits else '-'} {clipped(lines[at], _MATCH_LENGTH)}"
+        for at in sorted(near)
+        if lines[at].strip()
+    ]
 
 
 def _scene(bench: Workbench, given: str) -> str:

@@ -1,0 +1,81 @@
+"""A scene's stored values on one line each, with the resources that they refer to spelled out."""
+
+import re
+
+from idpcs.formats.scene_text import EXT, Reference, SceneText, replace_references
+from idpcs.formats.variant_text import STRING, strings_in, unquote
+
+_PLAIN_LENGTH = 160
+_RESOURCE_LENGTH = 500
+_ANIMATIONS_LENGTH = 2000
+_DEEPEST = 3
+_LAYOUT = re.compile(rf"{STRING}|\s*\n\s*")
+_BULK = re.compile(rf'{STRING}|(Packed\w+Array)\([^()"]{{80,}}+\)')
+_NAME = re.compile(rf'"name":\s*(&?{STRING})')
+_METHOD = re.compile(rf'"method":\s*(&?{STRING})')
+_TIMES = re.compile(r'"times":\s*\w+\(([^)]*)\)')
+_TRACK_TYPE = re.compile(r"(tracks/\d+)/type")
+_SOURCES = ("code", "script/source")
+
+
+def clipped(text: str, length: int) -> str:
+    """Never longer than the text itself."""
+    return min(text, f"{text[:length]}[… {len(text) - length} more characters]", key=len)
+
+
+def describe_value(scene: SceneText, raw: str, depth: int = 0) -> str:
+    flat = _LAYOUT.sub(lambda found: re.sub(r"\r?\n", r"\\n", found[0]) if found[0][0] == '"' else " ", raw)
+    flat = _BULK.sub(lambda found: f"{found[1]}(…)" if found[1] else found[0], flat)
+    text = replace_references(flat, lambda reference: _resource(scene, reference, depth))
+    if text == flat:
+        return clipped(text, _PLAIN_LENGTH)
+    return clipped(text, _ANIMATIONS_LENGTH if "Animation{" in text else _RESOURCE_LENGTH)
+
+
+def _resource(scene: SceneText, reference: Reference, depth: int) -> str:
+    section = scene.resources.get(reference)
+    if section is None:
+        return "missing"
+    if reference.tag == EXT:
+        return scene.file_of(section)
+    kind, properties = section.attribute("type"), section.properties
+    if kind == "Animation":
+        parts = _animation(properties)
+    elif kind == "SpriteFrames":
+        parts = [f"animations: {', '.join(map(unquote, _NAME.findall(properties.get('animations', ''))))}"]
+    elif depth == _DEEPEST:
+        parts = ["…"]
+    else:
+        parts = [
+            f"{name} at line {section.line}"
+            if name in _SOURCES
+            else f"{name}={describe_value(scene, raw, depth + 1)}"
+            for name, raw in properties.items()
+        ]
+    return f"{kind}{{{'; '.join(parts)}}}"
+
+
+def _animation(properties: dict[str, str]) -> list[str]:
+    animated, calls = [], []
+    for track in (found[1] for name in properties if (found := _TRACK_TYPE.fullmatch(name))):
+        if properties.get(f"{track}/enabled") == "false":
+            continue
+        kind, keys = unquote(properties[f"{track}/type"]), properties.get(f"{track}/keys", "")
+        target = "".join(strings_in(properties.get(f"{track}/path", "")))
+        if kind == "method":
+            times = "".join(_TIMES.findall(keys)).split(",")
+            calls += [
+                f"{target}:{unquote(method)}() at {time.strip()} s"
+                for method, time in zip(_METHOD.findall(keys), times, strict=False)
+            ]
+        elif kind.endswith("_3d") and ":" in target:
+            animated.append(f"bones of {target.partition(':')[0]}")
+        else:
+            animated.append(target if kind in ("value", "bezier") else f"{target} ({kind})")
+    parts = [f"{properties.get('length', 1)} s"]
+    if properties.get("loop_mode", "0") != "0":
+        parts.append("loops")
+    for verb, entries in (("calls", calls), ("animates", animated)):
+        if entries:
+            parts.append(clipped(f"{verb} {', '.join(dict.fromkeys(entries))}", _RESOURCE_LENGTH))
+    return parts
