@@ -15,7 +15,15 @@ _LINTERS = {
 
 def pytest_command(arguments: list[str]) -> list[str]:
     selection = [] if "--all" in arguments else ["-m", "not heavy"]
-    return ["pytest", "-n", "2", *selection, *(argument for argument in arguments if argument != "--all")]
+    return [
+        "pytest",
+        "-n",
+        "2",
+        "--dist",
+        "loadgroup",
+        *selection,
+        *(argument for argument in arguments if argument != "--all"),
+    ]
 
 
 def run_steps(steps: dict[str, list[str]]) -> int:
@@ -29,7 +37,7 @@ def run_steps(steps: dict[str, list[str]]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    ensure_programs("Xvfb", "xauth", "xdotool", "openbox", "import", "bwrap")
+    ensure_programs("Xvfb", "xauth", "xdotool", "openbox", "bwrap")
     ensure_godot()
     if "--all" in arguments:
         ensure_llama_server()

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from rich.prompt import Confirm
 
-from idpcs.adapters.godot.download import OFFICIAL_RELEASES, RELEASE, download_godot, downloaded_godot
+from idpcs.adapters.godot.download import OFFICIAL_RELEASES, RELEASE, download_godot
 from idpcs.adapters.godot.engine import OLDEST, find_engine
 from idpcs.records.errors import IdpcsError, SetupError
 from idpcs.system.programs import find_program
@@ -22,7 +22,7 @@ SCRIPTS = ROOT / "scripts"
 DEMO = ROOT / "demo_project"
 TOOLS = ROOT / ".tools"
 
-_PACKAGES = {"Xvfb": "xvfb", "import": "imagemagick", "bwrap": "bubblewrap"}
+_PACKAGES = {"Xvfb": "xvfb", "bwrap": "bubblewrap"}
 """Debian's name, where it is not the program's."""
 
 
@@ -81,7 +81,7 @@ def _users_godot() -> Path | None:
     try:
         return find_engine(workspace).program
     except SetupError:
-        return downloaded_godot()  # One that is too old may stand before it.
+        return None
 
 
 def _packaged_godot() -> Path | None:

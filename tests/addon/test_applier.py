@@ -303,3 +303,33 @@ def test_a_refused_ctrl_z_writes_nothing_and_offers_a_rollback(desk):
     wait_for(lambda: "Yard" in desk.user.read("project.godot"), "the rollback")
     desk.editor.wait(f'return {desk.root()}.get_node("Timer").wait_time == 1')
     assert "=641" in desk.user.read("project.godot")
+
+
+def test_undo_spares_an_unsaved_scene_that_uses_the_change(desk):
+    change = desk.apply(write("tune.gd", "extends AudioStreamPlayer\n"))["change"]
+    desk.edit_by_hand("Music", "script", 'load("res://tune.gd")')
+    assert desk.user.run("undo", change, status=1)["error"]["files"] == [MAIN]
+
+
+def test_an_untitled_scene_counts_as_unsaved_work(desk):
+    change = desk.user.plan(set_on(".", scene=HERO, speed=300))["change"]
+    desk.editor.key("ctrl+n")
+    desk.editor.wait("return EditorInterface.get_edited_scene_root() == null")
+    desk.editor.run("""
+        var root = Node2D.new()
+        root.name = "Draft"
+        EditorInterface.add_root_node(root)
+        var hero = load("res://hero.tscn").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+        root.add_child(hero)
+        hero.owner = root
+    """)
+    assert desk.user.run("approve", change, status=1)["error"]["files"] == ["the untitled scene Draft"]
+
+
+def test_rollback_works_after_the_editor_has_saved_an_older_scene_anew(desk):
+    change = desk.apply(add(type="Label", parent="Hud", name="Coins"), set_on("Timer", wait_time=2))["change"]
+    desk.edit_by_hand("Music", "volume_db", -3)
+    desk.editor.run("await plugin.applier.save_open_work()")
+    desk.user.run("rollback", change)
+    scene = desk.user.read("main.tscn")
+    assert ("Coins" in scene, "wait_time" in scene, "volume_db = -3" in scene) == (False, False, True)

@@ -13,7 +13,6 @@ DRIVER = Path(__file__).with_name("save_twice.gd")
 
 def save_twice(root, jobs, timeout=240):
     """For each (scene, GDScript edit), the two saves. None where the engine could not make them."""
-    godot = "godot"
     folder = root / ".jobs"
     folder.mkdir(exist_ok=True)
     for earlier in folder.glob("*.tscn"):
@@ -21,7 +20,7 @@ def save_twice(root, jobs, timeout=240):
     listed = json.dumps([{"scene": scene, "edit": edit} for scene, edit in jobs])
     (folder / "jobs.json").write_text(listed, encoding="utf-8")
     home = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"), str(folder / "home"))
-    command = [godot, "--headless", "--editor", "--lsp-port", "0", "--dap-port", "0", "--script", DRIVER]
+    command = ["godot", "--headless", "--editor", "--lsp-port", "0", "--dap-port", "0", "--script", DRIVER]
     with (folder / "log.txt").open("wb") as log:
         subprocess.run(
             [*command, "--path", root], env=os.environ | home, stdout=log, stderr=log, timeout=timeout

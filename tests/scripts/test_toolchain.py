@@ -71,5 +71,5 @@ def test_without_apt_the_missing_packages_are_named(programs, monkeypatch, capfd
     (programs / "id").symlink_to(shutil.which("id"))
     monkeypatch.setenv("PATH", str(programs))
     with pytest.raises(SetupError, match="Install git"):
-        toolchain.ensure_programs("Xvfb", "import")
-    assert "apt-get install git xvfb imagemagick" in capfd.readouterr().err
+        toolchain.ensure_programs("Xvfb", "bwrap")
+    assert "apt-get install git xvfb bubblewrap" in capfd.readouterr().err

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.plans import edit, remove, write
+from tests.support.plans import edit, remove, setting, write
 
 
 def statuses(change):
@@ -126,5 +126,40 @@ def test_code_that_rewrites_the_change_is_not_accepted(user):
 def test_a_hang_is_a_finding(user):
     change = user.plan(edit("hero.gd", "steps += 1", "while true:\n\t\tsteps += 1"), status=1)
     assert "hangs" in change["findings"][0]["message"]
-    assert statuses(change)["syntax"] == "not_checked"
     assert not [process for process in user.processes() if "probe.gd" in process]
+
+
+def test_a_game_that_already_crashes_still_has_its_files_checked(user):
+    user.replace("hero.gd", "steps += 1", "OS.crash('as ever')")
+    assert user.plan(write("z.gd", "func ((("), status=1)["findings"][0]["file"] == "res://z.gd"
+    assert statuses(user.plan(HARMLESS))["runtime"] == "not_checked"
+
+
+@pytest.mark.parametrize(
+    ("operation", "cause"),
+    [
+        (edit("hero.gd", "steps += 1", "get_tree().quit(1)"), "quits by itself"),
+        (setting("application/run/main_scene", ""), "no main scene"),
+        ({"op": "file.delete", "path": "project.godot"}, "No plan may delete the project"),
+    ],
+)
+def test_a_game_that_no_longer_runs_is_a_finding(user, operation, cause):
+    assert cause in user.plan(operation, status=1)["findings"][0]["message"]
+
+
+def test_code_that_the_engine_cannot_compile_is_not_said_to_compile(user):
+    assert statuses(user.plan(write("a.cs", "garbage")))["syntax"] == "not_checked"
+
+
+def test_old_trouble_is_known_again_under_another_number_or_name(user):
+    user.replace("hero.gd", "steps += 1", 'push_error("at %d" % Time.get_ticks_usec())')
+    user.write("templates/.gdignore", "")
+    user.plan(
+        edit("hero.tscn", 'name="Sprite"', 'name="Body"'), write("templates/new.gd", "extends _BASE_\n")
+    )
+
+
+def test_a_script_that_does_not_compile_gives_only_its_own_errors(user):
+    change = user.plan(edit("hero.gd", "steps += 1", "steps += "), status=1)
+    assert {finding["level"] for finding in change["findings"]} == {"syntax"}
+    assert statuses(change)["runtime"] == "not_checked"

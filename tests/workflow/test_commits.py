@@ -70,3 +70,11 @@ def test_keep_without_git_says_so_and_leaves_the_change_applied(user):
     change = user.plan(FASTER, yes=True)["change"]
     assert "not in a git repository" in user.run("merge", change, status=1)["error"]["message"]
     assert user.run("show", change)["state"] == "applied"
+
+
+def test_keep_does_not_commit_what_the_user_took_out(user):
+    user.commit_all()
+    change = user.plan(FASTER, edit("hero.gd", "steps += 1", "steps += 2"), yes=True)["change"]
+    user.git("checkout", "hero.gd")
+    user.replace("hero.gd", "extends Area2D", "extends Area2D\n# Mine.")
+    assert user.run("merge", change, status=1)["error"]["files"] == ["res://hero.gd"]

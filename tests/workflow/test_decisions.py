@@ -152,3 +152,25 @@ def test_undo_works_after_the_sidecar_stopped_and_the_project_moved(new_user):
     user.project = user.project.rename(user.folder / "moved")
     user.run("undo", change)
     assert user.files() == original
+
+
+def test_undo_and_redo_do_not_break_what_came_after(user):
+    rules = user.plan(write("rules.gd", "class_name Rules\nconst STEP := 2\n"), yes=True)["change"]
+    use = user.plan(edit("hero.gd", "steps += 1", "steps += Rules.STEP"), yes=True)["change"]
+    assert user.run("undo", rules, status=1)["error"]["kind"] == "breaks_project"
+    user.run("undo", use)
+    user.run("undo", rules)
+    assert user.run("redo", use, status=1)["error"]["kind"] == "breaks_project"
+
+
+def test_undo_may_bring_back_the_error_that_the_change_fixed(user):
+    user.replace("hero.gd", "steps += 1", "$Gone")
+    before = user.files()
+    user.run("undo", user.plan(edit("hero.gd", "$Gone", "pass"), yes=True)["change"])
+    assert user.files() == before
+
+
+def test_a_revision_that_fails_leaves_the_plan_before_it(user):
+    change = user.run("do", "set Hero.speed to 5")
+    assert "still waits" in user.run("revise", change["change"], "a bit slower", status=1)["message"]
+    assert user.run("approve", change["intent"])["change"] == change["change"]

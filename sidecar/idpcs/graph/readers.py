@@ -18,7 +18,8 @@ UID = "uid://"
 
 Reader = Callable[[bytes, str], Facts]
 
-_COMPANION_SUFFIXES = (".uid", ".import")
+COMPANIONS = (".uid", ".import")
+"""The engine keeps these beside a source file."""
 _FILE_NAME = re.compile(r"[^\n:]*[^\n:/]\.\w+")
 _PLACEHOLDER = re.compile(r"[%{*]")
 _ABSOLUTE_NODE = re.compile(r"/root/(\w+)")
@@ -32,7 +33,7 @@ def reader_for(path: str) -> Reader | None:
 
 def subject_of(path: str) -> str:
     """The file that a .uid or .import file speaks for. Any other speaks for itself."""
-    return posixpath.splitext(path)[0] if path.endswith(_COMPANION_SUFFIXES) else path
+    return posixpath.splitext(path)[0] if path.endswith(COMPANIONS) else path
 
 
 def link_to(reference: str, seen_from: str, kind: LinkKind = LinkKind.MENTIONS, line: int = 0) -> Link:

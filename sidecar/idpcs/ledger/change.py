@@ -58,6 +58,8 @@ class Change(Record):
     reloads: list[str] = Field(default_factory=list)
 
     human_review: Literal["approved", "none"] = "none"
+    neighbours: dict[str, str] = Field(default_factory=dict)
+    """The versions, when it was applied, of the files that use its files or are used by them."""
     new_folders: list[str] = Field(default_factory=list)
     commit: str | None = None
     branch: str | None = None

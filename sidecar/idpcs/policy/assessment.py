@@ -47,6 +47,10 @@ def assess(
         for path in sorted(targets)
         if (reason := _why_closed(path, project, spellings, policy))
     ]
+    if any(operation.op == "file.delete" and operation.target == PROJECT_FILE for operation in plan.steps):
+        refusals.append(
+            Finding(level="governance", file=PROJECT_FILE, message="No plan may delete the project.")
+        )
     raised = [concern for path in after for concern in _concerns(path, before[path], after[path])]
     deletions = sum(operation.op == "file.delete" for operation in plan.steps)
     if deletions > MOST_DELETIONS:

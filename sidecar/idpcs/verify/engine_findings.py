@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from idpcs.adapters.godot.game import GameRun
+from idpcs.adapters.godot.game import SILENCE_SECONDS, Ending, Run
 from idpcs.formats.text_resource import Document
 from idpcs.formats.variant_text import unquote
 from idpcs.records.errors import InputError
@@ -18,19 +18,38 @@ _COMPILER = ("Parse Error", "Compile Error")
 # These follow from another error, and only matter when that one was not seen.
 _CONSEQUENCE = re.compile(
     r"Failed to load script|Failed to compile depended scripts|Failed loading resource"
-    r"|Shader compilation failed|Failed to instantiate an autoload|The main scene cannot be started"
+    r"|Shader compilation failed|Failed to instantiate an autoload|There is no main scene"
 )
-_ADDRESSES = re.compile(r"#-?\d+|@\d+|0x[0-9a-f]+|\d{7,}")
+# Ids, addresses, times and counts differ from run to run.
+_NUMBERS = re.compile(r"0x[0-9a-f]+|-?\d+")
+
+ENDINGS: dict[Ending, str] = {
+    "quit": "The game quits by itself after {frames} frame(s).",
+    "no_main_scene": "There is no main scene that can be started.",
+    "hang": f"The game hangs: it made no progress for {SILENCE_SECONDS} seconds.",
+    "crash": "The game crashes or is ended.",
+}
 
 
-def findings_of(run: GameRun, read: Reader) -> list[Finding]:
+def findings_of(runs: list[Run], read: Reader) -> list[Finding]:
     findings = []
-    for report in run.reports:
-        findings += [_from_error(error, report["level"]) for error in report["errors"]]
-        findings += [_from_fault(fault, report["file"], read) for fault in report["faults"]]
-    if run.cut_short:
-        findings.append(Finding(level="runtime", message=run.cut_short, file=run.last_file))
-    return list({(finding.file, finding.line, _key(finding)): finding for finding in findings}.values())
+    for run in runs:
+        for report in run.reports:
+            # With no main scene the autoloads may well fail, and the game's own run judges them.
+            is_judged = report["level"] != "autoloads"
+            errors = (
+                _from_error(error, report["level"] if is_judged else "runtime") for error in report["errors"]
+            )
+            findings += [finding for finding in errors if is_judged or finding.level == "syntax"]
+            findings += [_from_fault(fault, report["file"], read) for fault in report["faults"]]
+        if run.ending != "finished":
+            message = ENDINGS[run.ending].format(frames=run.frames)
+            findings.append(Finding(level="runtime", message=message, file=run.last_file))
+    return distinct(findings)
+
+
+def distinct(findings: list[Finding]) -> list[Finding]:
+    return list({(finding.line, _key(finding)): finding for finding in findings}.values())
 
 
 def only_new(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
@@ -47,7 +66,7 @@ def only_new(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
 
 
 def _key(finding: Finding) -> tuple[str | None, str]:
-    return finding.file, _ADDRESSES.sub("", finding.message)
+    return finding.file, _NUMBERS.sub("", finding.message)
 
 
 def _from_error(error: dict[str, Any], level: Level) -> Finding:

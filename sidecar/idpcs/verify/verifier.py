@@ -1,19 +1,25 @@
 """Decides whether a project is any worse with a change than without it."""
 
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from idpcs.adapters.godot.game import FRAMES, GameRun, run_game
+from idpcs.adapters.godot.game import Run, load_files, play
 from idpcs.adapters.godot.mirror import with_overlay
 from idpcs.adapters.godot.stage import Stage
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.records.evidence import Finding, Level, LevelResult
 from idpcs.system.file_index import Versions, fingerprint
 from idpcs.system.files import Contents
-from idpcs.system.project import ADDON_FOLDER
-from idpcs.verify.engine_findings import findings_of, only_new
+from idpcs.system.project import ADDON_FOLDER, RES
+from idpcs.verify.engine_findings import ENDINGS, distinct, findings_of, only_new
 
 _CODE = (".gd", ".gdshader")
 _DATA = (".tscn", ".scn", ".tres", ".res", ".json")
+_UNCOMPILED_CODE = (".cs", ".glsl")
+_SHADER_INCLUDE = ".gdshaderinc"
+_REMEMBERED_STATES = 16
+_NAMED_FILES = 5
 
 
 @dataclass(frozen=True)
@@ -30,62 +36,88 @@ class Verifier:
     def __init__(self, stage: Stage, graph: ProjectGraph) -> None:
         self._stage = stage
         self._graph = graph
-        self._baseline: tuple[object, list[Finding]] | None = None
+        # What runs have found in each recent state of the project, oldest first.
+        self._known: dict[object, list[Finding]] = {}
 
     def verify(self, versions: Versions, change: Contents, base: Contents) -> Verification:
         """Compares the project with `base` on top to the same with `change` on top of that."""
         affected = change.keys() | self._graph.dependents(change)
-        files = sorted(
-            path for path in affected if path.endswith(_CODE + _DATA) and not path.startswith(ADDON_FOLDER)
-        )
-        run, found = self._run(versions, base | change, files)
+        game, loading, found = self._examine(versions, base | change, affected)
         rewritten = [
             Finding(level="runtime", file=path, message="The project's own code rewrote this file as it ran.")
             for path, data in change.items()
             if self._stage.mirror.read(path) != data and not path.endswith(".import")
         ]
-        # A clean run needs nothing to compare with.
-        earlier = self._earlier(versions, base, files) if found else []
-        new = only_new(found, earlier) + rewritten
-        files = [path for path in files if change.get(path, b"") is not None]
-        return Verification(new, len(earlier), _levels(run, files, new), run.output)
+        # The game runs without the change only if something is not yet known to have been there.
+        if only_new(found, self._known.get(self._state(versions, base), [])):
+            self._examine(versions, base, affected)
+        new = only_new(found, self._known.get(self._state(versions, base), []))
+        files = _seen_by_engine(affected, with_overlay(versions, base | change))
+        has_shader = any(path.endswith(".gdshader") for path in files)
+        uncompiled = _UNCOMPILED_CODE if has_shader else (*_UNCOMPILED_CODE, _SHADER_INCLUDE)
+        code = [
+            path for path in files if path.endswith(_CODE) or (path in change and path.endswith(uncompiled))
+        ]
+        levels = [
+            _loading_result(
+                "structure", "scenes and resources load", [p for p in files if p.endswith(_DATA)], loading
+            ),
+            _loading_result("syntax", "scripts compile", code, loading),
+            _playing_result(game),
+        ]
+        shown = _causes(new) + rewritten
+        levels = [_with_findings(result, shown, new) for result in levels]
+        log = f"{game.output}\n--- Loading the affected files ---\n{loading.output}"
+        return Verification(shown, len(found) - len(new), levels, log)
 
-    def _earlier(self, versions: Versions, base: Contents, files: list[str]) -> list[Finding]:
-        key = fingerprint(with_overlay(versions, base)), files, self._stage.engine()
-        if not self._baseline or self._baseline[0] != key:
-            self._baseline = key, self._run(versions, base, files)[1]
-        return self._baseline[1]
-
-    def _run(self, versions: Versions, overlay: Contents, files: list[str]) -> tuple[GameRun, list[Finding]]:
+    def _examine(
+        self, versions: Versions, overlay: Contents, affected: set[str]
+    ) -> tuple[Run, Run, list[Finding]]:
         self._stage.show(versions, overlay)
-        run = run_game(self._stage, files)
-        return run, findings_of(run, self._stage.mirror.read)
+        files = _seen_by_engine(affected, with_overlay(versions, overlay))
+        with ThreadPoolExecutor(1) as beside:
+            loading = beside.submit(load_files, self._stage, [p for p in files if p.endswith(_CODE + _DATA)])
+            game = play(self._stage)
+        found = findings_of([game, loading.result()], self._stage.mirror.read)
+        state = self._state(versions, overlay)
+        self._known[state] = distinct(self._known.pop(state, []) + found)
+        for forgotten in list(self._known)[:-_REMEMBERED_STATES]:
+            del self._known[forgotten]
+        return game, loading.result(), found
+
+    def _state(self, versions: Versions, overlay: Contents) -> object:
+        return fingerprint(with_overlay(versions, overlay)), self._stage.engine()
 
 
-def _levels(run: GameRun, files: list[str], findings: list[Finding]) -> list[LevelResult]:
-    scripts = [path for path in files if path.endswith(_CODE)]
-    data = [path for path in files if not path.endswith(_CODE)]
+def _seen_by_engine(paths: Collection[str], present: Versions) -> list[str]:
+    markers = (path for path in present if path.endswith(("/.gdignore", "/project.godot")))
+    folders = {path.rpartition("/")[0] + "/" for path in markers} - {RES}
+    return sorted(path for path in paths if path in present and not path.startswith((*folders, ADDON_FOLDER)))
 
-    def why_not_loaded(paths: list[str]) -> str:
-        if run.cut_short:
-            return "The run ended before the files were loaded."
-        unusable = ", ".join(path for path in paths if path in run.unusable)
-        return unusable and f"Errors elsewhere, or from before, keep these from loading: {unusable}."
 
-    played = f"The game ran {run.frames} frames headless, with no input and no new error."
-    if run.frames < FRAMES:
-        played += " Then it quit by itself."
-    outcomes: dict[Level, tuple[str, str]] = {
-        "structure": (why_not_loaded(data), f"Affected scenes and resources load: {len(data)}."),
-        "syntax": (why_not_loaded(scripts), f"Affected scripts compile: {len(scripts)}."),
-        "runtime": (run.cut_short or ("" if run.frames else "No main scene could be run."), played),
-    }
-    results = []
-    for level, (why_unchecked, passed) in outcomes.items():
-        if count := sum(finding.level == level for finding in findings):
-            results.append(LevelResult(level=level, status="failed", detail=f"New findings: {count}."))
-        elif why_unchecked:
-            results.append(LevelResult(level=level, status="not_checked", detail=why_unchecked))
-        else:
-            results.append(LevelResult(level=level, status="passed", detail=passed))
-    return results
+def _causes(findings: list[Finding]) -> list[Finding]:
+    """A script that does not compile fails in many places, and only its own errors help."""
+    return [finding for finding in findings if finding.level == "syntax"] or findings
+
+
+def _loading_result(level: Level, claim: str, files: list[str], run: Run) -> LevelResult:
+    if missed := [path for path in files if path not in run.loaded]:
+        named = ", ".join(missed[:_NAMED_FILES]) + (" and more" if len(missed) > _NAMED_FILES else "")
+        return LevelResult(level=level, status="not_checked", detail=f"The engine could not check {named}.")
+    return LevelResult(level=level, status="passed", detail=f"Affected {claim}: {len(files)}.")
+
+
+def _playing_result(run: Run) -> LevelResult:
+    if run.ending == "finished":
+        detail = f"The game ran {run.frames} frames headless, with no input and no new error."
+        return LevelResult(level="runtime", status="passed", detail=detail)
+    detail = f"{ENDINGS[run.ending].format(frames=run.frames)} That is so without this change too."
+    return LevelResult(level="runtime", status="not_checked", detail=detail)
+
+
+def _with_findings(result: LevelResult, shown: list[Finding], new: list[Finding]) -> LevelResult:
+    if count := sum(finding.level == result.level for finding in shown):
+        return LevelResult(level=result.level, status="failed", detail=f"New findings: {count}.")
+    if any(finding.level == result.level for finding in new):
+        return LevelResult(level=result.level, status="not_checked", detail="The scripts must compile first.")
+    return result

@@ -11,6 +11,7 @@ from idpcs.records.errors import InputError, RefusedError
 from idpcs.system.files import replace_file
 
 WORKING: tuple[State, ...] = ("planning", "rehearsing")
+_FRUITLESS: tuple[State, ...] = ("failed", "cancelled")
 _ACTIONS: dict[State, tuple[str, ...]] = {
     "planning": ("cancel",),
     "rehearsing": ("cancel",),
@@ -59,11 +60,24 @@ class Book:
         with self._moved:
             return list(self._changes.values())
 
+    def of_intent(self, intent: str) -> list[Change]:
+        return [change for change in self.all() if change.intent.id == intent]
+
+    def current(self) -> list[Change]:
+        """For each intent, its latest change, passing over revisions that came to nothing."""
+        latest: dict[str, Change] = {}
+        for change in self.all():
+            earlier = latest.get(change.intent.id)
+            if not earlier or change.state not in _FRUITLESS or earlier.state in _FRUITLESS:
+                latest[change.intent.id] = change
+        return list(latest.values())
+
     def find(self, name: str) -> Change:
-        """By a change's id, or its intent's for the latest revision. The last part of an id is enough."""
+        """By a change's id, or its intent's. The last part of an id is enough."""
         ending = "-" + name.strip().upper()
-        for change in reversed(self.all()):
-            if f"-{change.id}".endswith(ending) or f"-{change.intent.id}".endswith(ending):
+        by_id = {each.intent.id: each for each in self.current()} | {each.id: each for each in self.all()}
+        for known, change in by_id.items():
+            if f"-{known}".endswith(ending):
                 return change
         raise InputError(
             f"There is no change or intent {name} on this computer. `idpcs intent list` shows them."

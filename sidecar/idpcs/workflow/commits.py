@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from idpcs.adapters.git.repository import Repository, branch_name
-from idpcs.adapters.godot.mirror import COMPANIONS, with_overlay
+from idpcs.adapters.godot.mirror import with_overlay
 from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.readers import COMPANIONS, subject_of
 from idpcs.ledger.change import Change
 from idpcs.ledger.shared import without_ledger
 from idpcs.ledger.snapshots import Snapshots
@@ -31,10 +32,9 @@ class Commits:
         repository = self._repository()
         head, uncommitted = repository.head(), repository.uncommitted()
         before, after = self.snapshots.load(change.before), self.snapshots.load(change.after)
-        if all(self.project.read(path) == data for path, data in without_ledger(before).items()):
-            raise RefusedError(
-                f"The project's files no longer hold {change.id}, so there is nothing to keep."
-            )
+        if taken_out := [path for path in without_ledger(after) if self._lacks(path, before, after)]:
+            message = f"The change is no longer in {', '.join(taken_out)}, so it was not committed."
+            raise RefusedError(f"{message} Roll it back, or commit what is left yourself.", files=taken_out)
         committed = repository.committed([*uncommitted, *after, PROJECT_FILE])
         included = {
             path: after[path] if path in after else self.project.read(path)
@@ -87,6 +87,14 @@ class Commits:
                 expected_head=head,
             )
 
+    def _lacks(self, path: str, before: Contents, after: Contents) -> bool:
+        """Whether the user has taken the change out of a file. Editing its lines further is not that."""
+        current = {path: self.project.read(path)}
+        try:
+            return merged_onto(current, before, after) != current
+        except ConflictError:
+            return False
+
     def _verify(self, change: Change, contents: Contents, at_head: Contents, left_out: list[str]) -> None:
         versions = self.rehearsals.look()
         base = {
@@ -95,7 +103,7 @@ class Commits:
             if "/." not in path
             and not path.startswith(ADDON_FOLDER)
             # The engine would only make an uncommitted companion again.
-            and (data is not None or not path.endswith(COMPANIONS) or path.rpartition(".")[0] in at_head)
+            and (data is not None or not path.endswith(COMPANIONS) or subject_of(path) in at_head)
         }
         commit = {path: data for path, data in contents.items() if "/." not in path}
         if fingerprint(with_overlay(versions, base | commit)) == change.project_after:
@@ -107,7 +115,7 @@ class Commits:
             path for path in left_out if path in base and commit.get(path, b"") != self.project.read(path)
         ]
         used = commit.keys() | self.graph.dependencies(commit)
-        suspects = [path for path in others if path in used or path.rpartition(".")[0] in used] or others
+        suspects = [path for path in others if subject_of(path) in used] or others
         if suspects:
             raise _needs(suspects, findings=findings)
         raise BreaksProjectError("On top of the last commit, this change brings errors.", findings=findings)

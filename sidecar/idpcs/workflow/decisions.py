@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from idpcs.adapters.godot.mirror import with_overlay
 from idpcs.graph.project_graph import ProjectGraph
-from idpcs.ledger.change import Change
+from idpcs.ledger.change import Change, Digests, State
 from idpcs.ledger.shared import intent_file, ledger_files, without_ledger
 from idpcs.ledger.snapshots import Snapshots
 from idpcs.policy.assessment import assess
@@ -17,6 +17,7 @@ from idpcs.records.errors import BreaksProjectError, RefusedError
 from idpcs.records.risk import Risk
 from idpcs.system.cancel import Cancellation
 from idpcs.system.file_index import fingerprint
+from idpcs.system.files import Contents
 from idpcs.system.project import Project
 from idpcs.workflow.book import Book, require_action
 from idpcs.workflow.commits import Commits
@@ -45,12 +46,11 @@ class Decisions:
                 raise RefusedError(
                     f"{change.id} is {change.risk}, which --yes never covers. Review and approve it."
                 )
-            affected = change.after.keys() | self.graph.dependents(change.after)
             with self.book.busy(change, "Applying"):
                 if save:
-                    self.landing.save_open_work(affected)
+                    self.landing.save_open_work(change.after)
                 if self._is_still_as_reviewed(change):
-                    self._apply(change, affected, reviewed=reviewed)
+                    self._apply(change, reviewed=reviewed)
             return change
 
     def reject(self, change: Change) -> Change:
@@ -64,18 +64,14 @@ class Decisions:
         with self.lock:
             if change.state not in ("undone", "rolled_back", "revised"):
                 require_action(change, "undo")
-                self.rehearsals.look()
-                before, after = self.snapshots.load(change.before), self.snapshots.load(change.after)
-                self.landing.land(change, "undone", after, before, set())
+                self._swap(change, "undone", change.after, change.before)
             return change
 
     def redo(self, change: Change) -> Change:
         with self.lock:
             if change.state not in ("applied", "kept"):
                 require_action(change, "redo")
-                self.rehearsals.look()
-                before, after = self.snapshots.load(change.before), self.snapshots.load(change.after)
-                self.landing.land(change, "applied", before, after, set())
+                self._swap(change, "applied", change.before, change.after)
             return change
 
     def merge(self, change: Change, include: list[str]) -> Change:
@@ -94,7 +90,7 @@ class Decisions:
             require_action(change, "rollback")
             with self.book.busy(change, "Rolling back"):
                 if save:
-                    self.landing.save_open_work(set(change.after))
+                    self.landing.save_open_work(change.after)
                 self._roll_back(change, force=force)
             return change
 
@@ -119,13 +115,33 @@ class Decisions:
         self.book.update(change, message=message)
         return False
 
-    def _apply(self, change: Change, affected: set[str], *, reviewed: bool) -> None:
+    def _apply(self, change: Change, *, reviewed: bool) -> None:
         human_review = "approved" if reviewed else "none"
         records = ledger_files(change.model_copy(update={"human_review": human_review}))
         before = self.snapshots.load(change.before) | {path: self.project.read(path) for path in records}
         after = self.snapshots.load(change.after) | records
         digests = {"before": self.snapshots.store(before), "after": self.snapshots.store(after)}
-        self.landing.land(change, "applied", before, after, affected, human_review=human_review, **digests)
+        self.landing.land(change, "applied", before, after, human_review=human_review, **digests)
+        versions = self.rehearsals.look()
+        related = self.graph.dependents(after) | self.graph.dependencies(after)
+        self.book.update(change, neighbours={path: versions[path] for path in related if path in versions})
+
+    def _swap(self, change: Change, state: State, start: Digests, end: Digests) -> None:
+        current, result = self.snapshots.load(start), self.snapshots.load(end)
+        self.landing.require(current)
+        versions = self.rehearsals.look()
+        neighbours = change.neighbours.keys() | self.graph.dependents(end) - end.keys()
+        if any(versions.get(path) != change.neighbours.get(path) for path in neighbours):
+            with self.book.busy(change, "Checking the files that changed since"):
+                self._require_harmless(result)
+        self.landing.land(change, state, current, result)
+
+    def _require_harmless(self, result: Contents) -> None:
+        if findings := self.rehearsals.compare(without_ledger(result), {}):
+            raise BreaksProjectError(
+                "That would bring errors that the project does not have now, so nothing was written.",
+                findings=[finding.model_dump() for finding in findings],
+            )
 
     def _roll_back(self, change: Change, *, force: bool) -> None:
         was_kept = change.state == "kept"
@@ -137,18 +153,11 @@ class Decisions:
         is_earlier_state = (
             fingerprint(with_overlay(self.rehearsals.look(), without_ledger(result))) == change.project_before
         )
-        if (
-            not force
-            and not is_earlier_state
-            and (findings := self.rehearsals.compare(without_ledger(result), {}))
-        ):
-            raise BreaksProjectError(
-                "Rolling back would bring errors that the project does not have now, so nothing was written.",
-                findings=[finding.model_dump() for finding in findings],
-            )
+        if not force and not is_earlier_state:
+            self._require_harmless(result)
         changed = [path for path in result if result[path] != current[path]]
         before, after = ({path: side[path] for path in changed} for side in (current, result))
-        self.landing.land(change, "rolled_back", before, after, set())
+        self.landing.land(change, "rolled_back", before, after)
         if was_kept:
             try:
                 self.commits.revert(change, applied, restored)

@@ -4,6 +4,7 @@ import difflib
 import re
 from dataclasses import dataclass
 
+from idpcs.formats.scene_merge import merge_scene
 from idpcs.formats.three_way import merge_three_way
 from idpcs.records.errors import ConflictError
 from idpcs.system.files import Contents
@@ -50,7 +51,13 @@ def merged_onto(current: Contents, before: Contents, after: Contents) -> Content
         try:
             merged[path] = merge_three_way(before[path], data, after[path], path)
         except ConflictError:
-            conflicts.append(path)
+            base, theirs = before[path], after[path]
+            is_scene = path.endswith(".tscn")
+            merged[path] = (
+                merge_scene(base, data, theirs, path) if is_scene and base and data and theirs else None
+            )
+            if merged[path] is None:
+                conflicts.append(path)
     if conflicts:
         message = f"Other edits to {', '.join(conflicts)} overlap this change, so nothing was written."
         raise ConflictError(f"{message} Take those out first, or edit by hand.", files=conflicts)

@@ -1,7 +1,7 @@
 """Puts files into the user's project, in step with any editor that has it open."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, Protocol
 
 from idpcs.adapters.godot.updates import resource_update, scene_update
@@ -30,24 +30,18 @@ class Landing:
         self._book = book
         self._journal = journal
 
-    def save_open_work(self, paths: set[str]) -> None:
+    def save_open_work(self, paths: Collection[str]) -> None:
         for editor in list(self.editors):
-            editor.call("editor.save", {"paths": sorted(paths)}, _WORK_SECONDS)
+            editor.call("editor.save", {"paths": self._affected(paths)}, _WORK_SECONDS)
 
-    def land(
-        self,
-        change: Change,
-        state: State,
-        before: Contents,
-        after: Contents,
-        guarded: set[str],
-        /,
-        **fields: Any,
-    ) -> None:
+    def require(self, contents: Contents) -> None:
+        self._journal.require(contents)
+
+    def land(self, change: Change, state: State, before: Contents, after: Contents, /, **fields: Any) -> None:
         """Writes `after` over `before` and moves the change to `state`, unless work is unsaved."""
         is_first_apply = change.state == "review"
         editors = list(self.editors)
-        with self._held(editors, guarded | after.keys()) as watched:
+        with self._held(editors, self._affected(after)) as watched:
 
             def commit(new_folders: list[str]) -> None:
                 folders = sorted({*change.new_folders, *new_folders})
@@ -59,13 +53,14 @@ class Landing:
                 title = f"IDPCS: {change.intent.statement.splitlines()[0][:60]}" if is_first_apply else ""
                 self._refresh(editors, change, before, after, title, watched & after.keys())
 
+    def _affected(self, paths: Collection[str]) -> list[str]:
+        return sorted({*paths, *self._graph.dependents(paths)})
+
     @contextlib.contextmanager
-    def _held(self, editors: list[Editor], paths: set[str]) -> Iterator[set[str]]:
+    def _held(self, editors: list[Editor], paths: list[str]) -> Iterator[set[str]]:
         """Yields the files whose time of modification an editor is watching."""
         try:
-            answers = [
-                editor.call("editor.hold", {"paths": sorted(paths)}, _ANSWER_SECONDS) for editor in editors
-            ]
+            answers = [editor.call("editor.hold", {"paths": paths}, _ANSWER_SECONDS) for editor in editors]
             if unsaved := sorted({path for answer in answers for path in answer["unsaved"]}):
                 message = f"The editor has unsaved edits to {', '.join(unsaved)}, so nothing was written."
                 raise UnsavedError(f"{message} Save or undo them first.", files=unsaved)

@@ -18,7 +18,7 @@ from idpcs.records.reflection import Reflection
 from idpcs.system.cancel import Cancellation
 from idpcs.system.project import Project
 from idpcs.system.settings import load_settings
-from idpcs.workflow.book import Book, require_action
+from idpcs.workflow.book import Book, actions_of, require_action
 from idpcs.workflow.consent import Consent
 from idpcs.workflow.rehearsal import Rehearsals
 
@@ -54,8 +54,8 @@ class Proposals:
         with self._lock:
             require_action(change, "revise")
             revision = Change(intent=change.intent.model_copy(update={"comments": comments}))
-            self.book.update(change, state="revised")
-            return self._start(revision, None, change.plan)
+            plans = [each.plan for each in self.book.of_intent(change.intent.id) if each.plan]
+            return self._start(revision, None, change.plan or (plans[-1] if plans else None))
 
     def cancel(self, change: Change) -> Change:
         if running := self._running.get(change.id):
@@ -109,6 +109,12 @@ class Proposals:
             change.evidence.verdict if change.evidence and fields["state"] == "review" else fields["state"]
         )
         self.audit.record("sidecar", "rehearse", change.id, f"{outcome} {change.risk or ''}".strip())
+        for earlier in self.book.of_intent(change.intent.id):
+            # A revision that came to nothing leaves the plan before it standing.
+            if "revise" in actions_of(earlier) and fields["state"] == "review":
+                self.book.update(earlier, state="revised")
+            elif earlier.state == "review":
+                fields["message"] += f" The earlier plan, {earlier.id}, still waits for review."
         self.book.update(change, progress="", code={}, **fields)
         del self._running[change.id]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from idpcs.adapters.godot.mirror import with_overlay
-from idpcs.adapters.godot.plan_runner import OperationError, PlanRunner
+from idpcs.adapters.godot.plan_runner import PlanRunner
 from idpcs.adapters.godot.stage import Stage
 from idpcs.adapters.godot.updates import scene_update
 from idpcs.graph.project_graph import ProjectGraph
@@ -81,7 +81,7 @@ class Rehearsals:
                     before, after = self._snapshots.load(change.before), self._snapshots.load(change.after)
                 elif not assessment.refusals:
                     self._book.report(change, "Rehearsing on the hidden copy")
-                    before, after = PlanRunner(self._project, self.stage, versions).run(plan)
+                    before, after = PlanRunner(self._project, self._graph, self.stage, versions).run(plan)
                     if not after:
                         raise InputError("The plan changes nothing: the project is already like that.")
                 assessment = assess(plan, before, after, self._project, versions, policy)
@@ -107,7 +107,7 @@ class Rehearsals:
 
 
 def _not_carried_out(error: InputError) -> Verification:
-    file = error.file if isinstance(error, OperationError) else error.details.get("file")
+    file = error.details.get("file")
     finding = Finding(level="structure", message=str(error), file=file, line=error.details.get("line"))
     result = LevelResult(level="structure", status="failed", detail="The plan could not be carried out.")
     return Verification([finding], 0, [result], "")

@@ -45,7 +45,7 @@ class Reviews:
 
     def history(self, limit: int) -> list[View]:
         """This user's intents, and those that came with the project's ledger."""
-        rows = {change.intent.id: _heading(change) for change in self._book.all()}
+        rows = {change.intent.id: _heading(change) for change in self._book.current()}
         for record in shared_intents(self._project):
             rows.setdefault(
                 record.id,

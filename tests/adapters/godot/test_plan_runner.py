@@ -224,3 +224,27 @@ def test_an_inherited_scene_stores_only_its_overrides(user):
         '+ [node name="Sprite" parent="."',
         "+ flip_v = true",
     ]
+
+
+def test_a_copy_cannot_take_the_uid_of_its_original_but_a_moved_file_keeps_it(user):
+    copy = write(
+        "actors/hero.tscn", user.read("hero.tscn").replace("property_of_an_older_engine = true\n", "")
+    )
+    assert "has the uid of res://hero.tscn" in user.plan(copy, status=1)["findings"][0]["message"]
+    user.plan(copy, {"op": "file.delete", "path": HERO}, edit("main.tscn", HERO, "res://actors/hero.tscn"))
+    assert "Nope" in user.plan(edit("hero.gd", "steps += 1", "$Nope"), status=1)["findings"][0]["message"]
+
+
+def test_an_enum_also_goes_by_the_names_of_its_constants(user):
+    lines = applied_edit(
+        user, "main.tscn", set_on("Hud/Score", grow_horizontal="begin", grow_vertical="GROW_DIRECTION_BOTH")
+    )
+    assert lines == ["+ grow_horizontal = 0", "+ grow_vertical = 2"]
+
+
+def test_a_node_can_be_added_to_an_inherited_dialog(user):
+    user.write("base.tscn", '[gd_scene format=3]\n\n[node name="Base" type="AcceptDialog"]\n')
+    header = '[gd_scene format=3]\n\n[ext_resource type="PackedScene" path="res://base.tscn" id="1"]\n\n'
+    user.write("ask.tscn", header + '[node name="Ask" instance=ExtResource("1")]\n')
+    lines = applied_edit(user, "ask.tscn", add(scene="res://ask.tscn", type="Timer"))
+    assert lines[-1].startswith('+ [node name="Timer" type="Timer" parent="."')

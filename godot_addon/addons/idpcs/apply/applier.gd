@@ -12,6 +12,12 @@ const OpenTexts := preload("open_texts.gd")
 const Resources := preload("resources.gd")
 const UnsavedWork := preload("unsaved_work.gd")
 
+## Why input is stopped.
+const WRITE := 1
+const KEY_PRESS := 2
+const LONGEST_KEY_WAIT := 1.0
+
+var _input_stops := 0
 var _plugin: EditorPlugin
 var _link: Node
 ## For each change, the nodes that it took out of open scenes.
@@ -32,7 +38,7 @@ func _init(plugin: EditorPlugin, link: Node) -> void:
 
 
 func _exit_tree() -> void:
-	_release({})
+	_stop_input(WRITE | KEY_PRESS, false)
 	for shelf: Dictionary in _shelves.values():
 		for owners: Dictionary in shelf.values():
 			owners.keys()[0].free()
@@ -52,7 +58,7 @@ func _save(params: Dictionary) -> Dictionary:
 
 ## Input stops until the editor is up to date, so that no edit can slip in after this check.
 func _hold(params: Dictionary) -> Dictionary:
-	get_tree().root.gui_disable_input = true
+	_stop_input(WRITE, true)
 	await get_tree().process_frame
 	await Resources.settle()
 	var texts := OpenTexts.showing(params.paths)
@@ -65,8 +71,7 @@ func _hold(params: Dictionary) -> Dictionary:
 
 
 func _release(_params: Dictionary) -> Dictionary:
-	if is_inside_tree():
-		get_tree().root.gui_disable_input = false
+	_stop_input(WRITE, false)
 	return {}
 
 
@@ -111,6 +116,9 @@ func _record(change: String, title: String) -> void:
 
 ## The sidecar checks and writes, as for the dock's buttons. A step that is already taken does nothing.
 func _on_history_moved(method: String, change: String) -> void:
+	# A second press must wait for this one, or it would undo an earlier edit first.
+	_stop_input(KEY_PRESS, true)
+	get_tree().create_timer(LONGEST_KEY_WAIT).timeout.connect(_stop_input.bind(KEY_PRESS, false))
 	_pressed.append(PackedStringArray([method, change]))
 	if _pressed.size() > 1:
 		return
@@ -119,3 +127,10 @@ func _on_history_moved(method: String, change: String) -> void:
 		if reply.has("error"):
 			refused.emit(_pressed[0][1], reply.error)
 		_pressed.pop_front()
+	_stop_input(KEY_PRESS, false)
+
+
+func _stop_input(reason: int, stopped: bool) -> void:
+	_input_stops = _input_stops | reason if stopped else _input_stops & ~reason
+	if is_inside_tree():
+		get_tree().root.gui_disable_input = _input_stops != 0

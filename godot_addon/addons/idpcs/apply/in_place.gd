@@ -20,7 +20,7 @@ var _edited := {}
 func _init(open_root: Node, shelf: Dictionary) -> void:
 	root = open_root
 	_shelf = shelf
-	_before = _as_saved(root)
+	_before = Stored.scene(root)
 
 
 ## `deltas` says what changed in each scene file. False means that the result is not the verified scene.
@@ -29,14 +29,14 @@ func update(deltas: Dictionary) -> bool:
 	_donor = scene.instantiate(PackedScene.GEN_EDIT_STATE_MAIN) if scene else null
 	if not _donor:
 		return false
-	var verified := _as_saved(_donor)
+	var verified := Stored.scene(_donor)
 	_transplant = Transplant.new(_donor, root)
 	for node in Transplant.subtree(root):
 		for source: String in OpenScenes.scene_files(node) if node.scene_file_path else []:
 			if source in deltas and (node == root or root.is_ancestor_of(node)):
 				_apply(deltas[source], root.get_path_to(node))
 	_donor.free()
-	var after := _as_saved(root)
+	var after := Stored.scene(root)
 	# A scene in the tree can differ from its file all along, by layout or by tool scripts.
 	var differed_all_along := func(key: String) -> bool:
 		return not key in _edited and Stored.same(_before.get(key), after.get(key))
@@ -132,22 +132,3 @@ func _shelf_key(path: String) -> String:
 static func _join(top: String, path: String) -> String:
 	var joined := top.path_join(path).simplify_path()
 	return joined if joined else "."
-
-
-## What saving the scene would write: its nodes, their properties and its connections.
-static func _as_saved(top: Node) -> Dictionary:
-	var scene := PackedScene.new()
-	scene.pack(top)
-	var state := scene.get_state()
-	var saved := {}
-	for index in state.get_node_count():
-		var path := _join(".", state.get_node_path(index))
-		saved[path] = state.get_node_type(index)
-		for property in state.get_node_property_count(index):
-			var key := "%s:%s" % [path, state.get_node_property_name(index, property)]
-			saved[key] = Stored.plain(state.get_node_property_value(index, property))
-	for index in state.get_connection_count():
-		var from := "%s:%s" % [state.get_connection_source(index), state.get_connection_signal(index)]
-		var to := "%s:%s" % [state.get_connection_target(index), state.get_connection_method(index)]
-		saved[from + " " + to] = state.get_connection_flags(index)
-	return saved

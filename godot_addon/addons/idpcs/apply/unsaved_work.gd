@@ -10,9 +10,17 @@ const UNSAVED_MARK := "(*)"
 const RESOURCE_EXTENSIONS: PackedStringArray = ["tres", "gdshader", "gdshaderinc"]
 
 
+## Those of `paths` with unsaved edits, and the unsaved scenes that use any of them, if only in memory.
 static func among(paths: Array) -> Array:
-	var in_tabs := _scenes() + _texts()
-	return paths.filter(func(path: String) -> bool: return path in in_tabs or _differs_from_file(path))
+	var scenes := _scenes()
+	var in_tabs := scenes + _texts()
+	var found := paths.filter(func(path: String) -> bool: return path in in_tabs or _differs_from_file(path))
+	for root: Node in EditorInterface.get_open_scene_roots():
+		if root and (root.scene_file_path in scenes or not root.scene_file_path) and _uses(root, paths):
+			found.append(
+				root.scene_file_path if root.scene_file_path else "the untitled scene %s" % root.name
+			)
+	return found
 
 
 ## Saves only what was edited: saving an untouched scene can rewrite it in a newer format.
@@ -46,6 +54,11 @@ static func show_scene(path: String) -> void:
 		EditorInterface.open_scene_from_path(path)
 		# The editor ignores a second switch in the same frame.
 		await Engine.get_main_loop().process_frame
+
+
+static func _uses(root: Node, paths: Array) -> bool:
+	var used := str(Stored.scene(root).values())
+	return paths.any(func(path: String) -> bool: return '"%s"' % path in used)
 
 
 ## The editor has no API for this but its tabs' titles. If they can't be read, every scene counts.

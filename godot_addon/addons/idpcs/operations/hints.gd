@@ -19,6 +19,10 @@ static func choices(property: Dictionary) -> Dictionary[String, int]:
 	return found
 
 
+static func is_label(name: String, options: Dictionary[String, int]) -> bool:
+	return _letters(name) in options.keys().map(_letters)
+
+
 ## The number for "Center", "center" or "HORIZONTAL_ALIGNMENT_CENTER"; null if no choice has that name.
 static func number_of(name: String, options: Dictionary[String, int]) -> Variant:
 	var wanted := _letters(name)
@@ -31,6 +35,21 @@ static func number_of(name: String, options: Dictionary[String, int]) -> Variant
 		if is_constant and wanted.ends_with(letters) and letters.length() > _letters(best).length():
 			best = option
 	return options[best] if best else null
+
+
+## The number for "begin" or "GROW_DIRECTION_BEGIN", by the constants of an engine property's enum; or null.
+static func constant_of(name: String, holder: Object, property: String) -> Variant:
+	var getter := ClassDB.class_get_property_getter(holder.get_class(), property)
+	for method in ClassDB.class_get_method_list(holder.get_class()):
+		var enum_name: String = method["return"]["class_name"]
+		if method.name == getter and "." in enum_name:
+			var type := enum_name.get_slice(".", 0)
+			var matches := Array(ClassDB.class_get_enum_constants(type, enum_name.get_slice(".", 1))).filter(
+				func(constant: String) -> bool:
+					return ("_" + constant).ends_with("_" + name.to_upper().replace(" ", "_"))
+			)
+			return ClassDB.class_get_integer_constant(type, matches[0]) if matches.size() == 1 else null
+	return null
 
 
 ## The lowest and the highest value that the inspector would allow.

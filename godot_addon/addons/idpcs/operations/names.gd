@@ -25,8 +25,8 @@ static func script_of_class(type: String) -> Script:
 	return null
 
 
-static func unknown_class(type: String) -> String:
-	var known := ClassDB.get_class_list()
+static func unknown_class(type: String, base: String) -> String:
+	var known := ClassDB.get_inheriters_from_class(base)
 	for entry in ProjectSettings.get_global_class_list():
 		known.append(entry["class"])
 	return "There is no class %s.%s" % [type, suggest(type, known)]
@@ -39,7 +39,7 @@ static func why_not_creatable(type: String, base: String) -> String:
 	if script and native.is_empty():
 		return "The script of %s does not compile." % type
 	if not ClassDB.class_exists(native):
-		return unknown_class(type)
+		return unknown_class(type, base)
 	if not ClassDB.is_parent_class(native, base):
 		return "%s is not a kind of %s." % [type, base]
 	if not ClassDB.can_instantiate(native) or (script and script.is_abstract()):

@@ -16,6 +16,7 @@ var _values := Values.new()
 var _borrowed: Dictionary[Node, bool] = {}
 ## For each node that was written to, its stored properties before the first write.
 var _touched: Dictionary[Node, Dictionary] = {}
+var _appended := []
 
 
 func _init(path: String) -> void:
@@ -75,7 +76,14 @@ func perform(operation: Dictionary) -> String:
 func save() -> String:
 	DirAccess.make_dir_recursive_absolute(_path.get_base_dir())
 	var saved := ResourceSaver.save(_pack(), _path)
-	return FileAccess.get_file_as_string(_path) if saved == OK else ""
+	var lines := FileAccess.get_file_as_string(_path).split("\n") if saved == OK else PackedStringArray()
+	for node: Variant in _appended:
+		# The engine counts a dialog's own hidden children into the index, and then can't load it.
+		if is_instance_valid(node) and node.get_index(true) != node.get_index():
+			for number in lines.size():
+				if lines[number].begins_with('[node name="%s" ' % node.name):
+					lines[number] = lines[number].replace(' index="%d"' % node.get_index(true), "")
+	return "\n".join(lines)
 
 
 ## Reads the scene's file back, and lists what it lacks of this draft.
@@ -106,7 +114,8 @@ func _pack() -> PackedScene:
 func _outline(top: Node) -> Dictionary:
 	var parts := {}
 	for node in Transplant.subtree(top):
-		if node == top or node.owner:
+		# What a tool script makes as it loads has a new name each time.
+		if node == top or (node.owner and not "@" in str(top.get_path_to(node))):
 			parts["the node %s" % top.get_path_to(node)] = true
 			for connection in node.get_incoming_connections():
 				var source: Object = connection["signal"].get_object()
@@ -155,6 +164,8 @@ func _add(parent: Node, operation: Dictionary) -> String:
 	node.owner = root
 	if operation.index != null:
 		parent.move_child(node, operation.index)
+	else:
+		_appended.append(node)
 	for group: String in operation.groups:
 		node.add_to_group(group, true)
 	return _write(node, operation.properties)

@@ -13,6 +13,26 @@ static func properties(object: Object, depth := 0) -> Dictionary:
 	return values
 
 
+## What saving the scene would write: its nodes, their properties and its connections.
+static func scene(top: Node) -> Dictionary:
+	var packed := PackedScene.new()
+	packed.pack(top)
+	var state := packed.get_state()
+	var saved := {}
+	for index in state.get_node_count():
+		var path := str(state.get_node_path(index)).trim_prefix("./")
+		var instance := state.get_node_instance(index)
+		saved[path] = instance.resource_path if instance else String(state.get_node_type(index))
+		for property in state.get_node_property_count(index):
+			var key := "%s:%s" % [path, state.get_node_property_name(index, property)]
+			saved[key] = plain(state.get_node_property_value(index, property))
+	for index in state.get_connection_count():
+		var from := "%s:%s" % [state.get_connection_source(index), state.get_connection_signal(index)]
+		var to := "%s:%s" % [state.get_connection_target(index), state.get_connection_method(index)]
+		saved[from + " " + to] = state.get_connection_flags(index)
+	return saved
+
+
 ## Replaces objects by their paths. Built-in resources are opened up `depth` levels deep.
 static func plain(value: Variant, holder: Object = null, depth := 0) -> Variant:
 	if typeof(value) == TYPE_OBJECT and not is_instance_valid(value):

@@ -66,7 +66,7 @@ func to_type(given: Variant, property: Dictionary, holder: Object = null) -> Var
 	if type == TYPE_BOOL and given is bool:
 		value = given
 	elif type == TYPE_INT or type == TYPE_FLOAT:
-		value = _to_number(given, property)
+		value = _to_number(given, property, holder)
 	elif type in [TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH]:
 		value = _to_text(given, property, holder)
 	elif given is String:
@@ -150,9 +150,12 @@ func _typed_like(current: Variant, value: Variant) -> Variant:
 	return value
 
 
-func _to_number(given: Variant, property: Dictionary) -> Variant:
+func _to_number(given: Variant, property: Dictionary, holder: Object) -> Variant:
 	var choices := Hints.choices(property)
 	if choices and property.type == TYPE_INT:
+		if given is String and holder and not Hints.is_label(given, choices):
+			var constant: Variant = Hints.constant_of(given, holder, property.get("name", ""))
+			given = given if constant == null else constant
 		return _to_choice(given, choices, property.hint == PROPERTY_HINT_FLAGS)
 	if not (given is int or given is float) or (property.type == TYPE_INT and given != floor(given)):
 		return null

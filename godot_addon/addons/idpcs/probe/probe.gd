@@ -1,5 +1,5 @@
 extends SceneTree
-## Boots the game as the engine would, lets it run, then loads the files that the change can affect.
+## Either boots the game as the engine would and lets it run, or loads the files that a change can affect.
 
 const ErrorLog := preload("../stage/error_log.gd")
 const Pipe := preload("../stage/pipe.gd")
@@ -10,9 +10,9 @@ const SEED := 1
 
 var _pipe := Pipe.new()
 var _log := ErrorLog.new()
+## Has either the `frames` to play or the `files` to load.
 var _job: Dictionary
 var _frames := 0
-var _finished := false
 
 
 func _init() -> void:
@@ -24,46 +24,40 @@ func _init() -> void:
 
 
 func _initialize() -> void:
+	if _job.has("files"):
+		return
 	var main_scene: String = ProjectSettings.get_setting("application/run/main_scene")
-	if main_scene.is_empty():
-		_job.frames = 0
-		return
 	_log.subject = ResourceUID.ensure_path(main_scene)
-	var scene := load(main_scene) as PackedScene
+	var scene := load(main_scene) as PackedScene if main_scene else null
 	var game := scene.instantiate() if scene else null
-	if not game:
-		push_error("The main scene cannot be started.")
-		_job.frames = 0
-		return
 	_report("structure")
+	if not game:
+		_end("no_main_scene")
 	root.add_child(game)
 	current_scene = game
 
 
 func _process(_delta: float) -> bool:
-	if _frames >= _job.frames:
-		_finish()
-		return false
+	if _job.has("files"):
+		_load_files()
 	_frames += 1
 	if _frames % FRAMES_PER_REPORT == 0:
 		_report("runtime")
+	if _frames >= _job.frames:
+		_report("runtime")
+		_end("finished")
 	return false
 
 
-## Reached first if the game quits by itself.
 func _finalize() -> void:
-	_finish()
-
-
-func _finish() -> void:
-	if _finished:
-		return
-	_finished = true
 	_report("runtime")
+	_end("quit")
+
+
+func _load_files() -> void:
+	_report("autoloads")
 	for path: String in _job.files:
 		_log.subject = path
-		if not FileAccess.file_exists(path):
-			continue
 		_pipe.send({"checking": path})
 		var resource := load(path)
 		if not resource or (resource is Script and resource.get_instance_base_type().is_empty()):
@@ -71,10 +65,14 @@ func _finish() -> void:
 		if resource is Shader:
 			resource.get_shader_uniform_list()  # Compiles it.
 		_report("structure", SceneChecks.faults(resource) if resource is PackedScene else [])
-	_pipe.send({"done": true})
-	# A normal exit would report leaks that healthy games have too.
-	OS.kill(OS.get_process_id())
+	_end("finished")
 
 
 func _report(level: String, faults := []) -> void:
 	_pipe.send({"level": level, "errors": _log.take(), "faults": faults, "frames": _frames})
+
+
+## A normal exit would report leaks that healthy games have too.
+func _end(ending: String) -> void:
+	_pipe.send({"ending": ending})
+	OS.kill(OS.get_process_id())

@@ -50,9 +50,7 @@ static func _property_faults(node: Node, state: SceneState, index: int) -> Array
 		elif not name in node and not "/" in name:
 			message = "%s has no such property.%s" % [node.get_class(), Names.suggest(name, known.keys())]
 		if message:
-			found.append(
-				{"node": path, "property": name, "message": "%s.%s: %s" % [node.name, name, message]}
-			)
+			found.append({"node": path, "property": name, "message": "%s: %s" % [name, message]})
 	return found
 
 

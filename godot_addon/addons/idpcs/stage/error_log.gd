@@ -38,7 +38,10 @@ func _log_error(
 	error["in_shader"] = error_type == ERROR_TYPE_SHADER
 	_mutex.lock()
 	if _errors.size() < MOST_ERRORS:
-		_errors[str(error)] = error
+		# An error that counts frames or time must not crowd out all others.
+		_errors.get_or_add(
+			"%s:%d %s" % [error.file, error.line, error.message.remove_chars("0123456789")], error
+		)
 	_mutex.unlock()
 
 

@@ -1,7 +1,8 @@
-"""Runs the game on the stage, in a process of its own, and reports what the engine complained of."""
+"""Runs the project on the stage, in processes of its own, and reports what the engine complained of."""
 
 import shutil
 from dataclasses import dataclass, field
+from typing import Literal
 
 from idpcs.adapters.godot.process import GodotProcess, Message, SilenceError
 from idpcs.adapters.godot.stage import Stage
@@ -11,43 +12,56 @@ FRAMES = 180
 FRAMES_PER_SECOND = 60
 SILENCE_SECONDS = 30
 
+Ending = Literal["finished", "quit", "no_main_scene", "hang", "crash"]
+
 
 @dataclass
-class GameRun:
+class Run:
+    ending: Ending = "finished"
     reports: list[Message] = field(default_factory=list)
     """Each has a `level`, the engine's `errors`, and the `faults` of the `file` that was loaded."""
-    unusable: list[str] = field(default_factory=list)
-    """Files that did not load or compile."""
     frames: int = 0
-    cut_short: str = ""
-    """Why the run did not reach its end."""
+    loaded: set[str] = field(default_factory=set)
+    """The files that loaded or compiled."""
     last_file: str | None = None
     output: str = ""
 
 
-def run_game(stage: Stage, files: list[str]) -> GameRun:
-    """Plays the main scene with no input, then loads each of `files`. Every run starts with no saves."""
-    home = stage.folder / "game-home"
-    shutil.rmtree(home, ignore_errors=True)
+def play(stage: Stage) -> Run:
+    """Plays the main scene with no input."""
+    return _probe(stage, "game-home", {"frames": FRAMES})
+
+
+def load_files(stage: Stage, files: list[str]) -> Run:
+    """Loads each file with only the autoloads running, so that it works however the game itself fares."""
+    return _probe(stage, "check-home", {"files": files}) if files else Run()
+
+
+def _probe(stage: Stage, home_name: str, job: Message) -> Run:
+    home = stage.folder / home_name
+    shutil.rmtree(home, ignore_errors=True)  # Every run starts with no saves.
     arguments = ["--fixed-fps", str(FRAMES_PER_SECOND)]
     process = GodotProcess(stage.engine(), stage.folder, home, "probe/probe.gd", arguments)
-    run = GameRun()
+    run = Run()
+    unusable = set()
     try:
-        process.send({"frames": FRAMES, "files": files})
-        while "done" not in (message := process.receive(SILENCE_SECONDS, stage.cancellation)):
+        process.send(job)
+        while "ending" not in (message := process.receive(SILENCE_SECONDS, stage.cancellation)):
             stage.cancellation.check()
             if "checking" in message:
                 run.last_file = message["checking"]
             elif "unusable" in message:
-                run.unusable.append(message["unusable"])
+                unusable.add(message["unusable"])
             else:
                 run.frames = message["frames"]
                 run.reports.append(message | {"file": run.last_file})
+        run.ending = message["ending"]
     except SilenceError:
-        run.cut_short = f"The game hangs: it made no progress for {SILENCE_SECONDS} seconds."
+        run.ending = "hang"
     except EngineError:
-        run.cut_short = "The game crashes or is ended."
+        run.ending = "crash"
     finally:
         process.close()
+    run.loaded = {report["file"] for report in run.reports} - {None} - unusable
     run.output = process.output
     return run

@@ -6,13 +6,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from idpcs.graph.readers import COMPANIONS, subject_of
 from idpcs.records.base import Record
 from idpcs.system.file_index import Stamp, Versions, stamp, version_of
 from idpcs.system.files import Contents, read_or_none, replace_file
 from idpcs.system.project import RES, Project
-
-COMPANIONS = (".uid", ".import")
-"""The engine keeps these beside a source file."""
 
 _ENGINE_FOLDER = ".godot"
 _REUSED_CACHES = ("imported", "uid_cache.bin", "global_script_class_cache.cfg", "extension_list.cfg")
@@ -82,7 +80,7 @@ class Mirror:
         if path in self._state.copies:
             return False
         if path.endswith(COMPANIONS):
-            return (source := path.rpartition(".")[0]) in wanted or source in generated
+            return (source := subject_of(path)) in wanted or source in generated
         return path in generated or path in self._generated_for_overlay
 
     def _earlier(self, path: str) -> bytes | None:

@@ -1,11 +1,13 @@
 """Carries out a plan on the stage, and gives the bytes that it comes to."""
 
 import itertools
+import re
 
-from idpcs.adapters.godot.mirror import COMPANIONS
 from idpcs.adapters.godot.stage import Stage
 from idpcs.formats.project_settings import set_setting
 from idpcs.formats.splice import splice
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.readers import COMPANIONS, subject_of
 from idpcs.operations.base import BaseOperation
 from idpcs.operations.files import FileOperation
 from idpcs.operations.plan import Plan
@@ -23,15 +25,15 @@ class OperationError(InputError):
 
     def __init__(self, step: Step, cause: str) -> None:
         number, operation = step
-        super().__init__(f"Operation {number} ({operation.op}): {cause}")
-        self.file = operation.target
+        super().__init__(f"Operation {number} ({operation.op}): {cause}", file=operation.target)
 
 
 class PlanRunner:
     """Use it once, during a turn on the stage."""
 
-    def __init__(self, project: Project, stage: Stage, versions: Versions) -> None:
+    def __init__(self, project: Project, graph: ProjectGraph, stage: Stage, versions: Versions) -> None:
         self._project = project
+        self._graph = graph
         self._stage = stage
         self._versions = versions
         self._before: Contents = {}
@@ -89,7 +91,7 @@ class PlanRunner:
         if path not in self._versions:
             return True
         if path.endswith((".tscn", ".tres")):
-            return b' uid="' in (self._read(path) or b"").partition(b"\n")[0]
+            return _uid_in(path, self._read(path)) is not None
         return any(path + suffix in self._versions for suffix in COMPANIONS) or not any(
             self._stage.mirror.file(path + suffix).exists() for suffix in COMPANIONS
         )
@@ -105,7 +107,19 @@ class PlanRunner:
                     self._write(companion, self._stage.mirror.read(companion))
 
     def _show(self) -> None:
+        self._refuse_taken_uids()
         self._stage.show(self._versions, self._after)
+
+    def _refuse_taken_uids(self) -> None:
+        """The engine would give the uid to the newcomer, and with it every reference to the old file."""
+        claimed: dict[str, str] = {}
+        for path, data in self._after.items():
+            if not (uid := _uid_in(path, data)) or uid == _uid_in(path, self._before[path]):
+                continue
+            owner = claimed.get(uid) or self._graph.resolve(uid)
+            claimed[uid] = subject_of(path)
+            if owner and owner != claimed[uid] and self._read(owner) is not None:
+                raise InputError(f"{path} has the uid of {owner}. Leave the uid out of a copy.", file=path)
 
     def _read(self, path: str) -> bytes | None:
         if path not in self._before:
@@ -115,6 +129,19 @@ class PlanRunner:
     def _write(self, path: str, data: bytes | None) -> None:
         if self._read(path) != data or path in self._after:
             self._after[path] = data
+
+
+def _uid_in(path: str, data: bytes | None) -> str | None:
+    text = data or b""
+    own = (
+        text.partition(b"\n")[0]
+        if path.endswith((".tscn", ".tres"))
+        else text
+        if path.endswith(COMPANIONS)
+        else b""
+    )
+    found = re.search(rb"uid://\w+", own)
+    return found[0].decode() if found else None
 
 
 def _batch(step: Step) -> object:

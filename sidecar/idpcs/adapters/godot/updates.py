@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from idpcs.adapters.godot.mirror import COMPANIONS
 from idpcs.formats.project_settings import read_settings
 from idpcs.formats.scene_delta import dropped_properties, scene_delta
 from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.readers import subject_of
 from idpcs.system.files import Contents
 from idpcs.system.project import LEDGER_FOLDER, PROJECT_FILE
 
@@ -19,7 +19,7 @@ def resource_update(
 ) -> dict[str, Any]:
     """Only scenes, resources and settings need their real contents in `before` and `after`."""
     changed = [path for path in before if not path.startswith(LEDGER_FOLDER) and path != PROJECT_FILE]
-    sources = {path.rpartition(".")[0] if path.endswith(COMPANIONS) else path for path in changed}
+    sources = set(map(subject_of, changed))
     present = set(filter(exists, sources))
     imported = {path for path in present if exists(f"{path}.import")}
     dropped: dict[str, list[str]] = {}
@@ -29,7 +29,8 @@ def resource_update(
             dropped |= dropped_properties(old, new, path)
     scripts = [path for path in sources if path.endswith(".gd")]
     return {
-        "files": sorted(sources, key=_load_order),
+        # Deleted files come first, so that a file that has moved keeps its uid.
+        "files": sorted(sources - present) + sorted(present, key=_load_order),
         "dependent_scripts": sorted(path for path in graph.dependents(scripts) if path.endswith(".gd")),
         "reimport": sorted(imported),
         "scan": any(not path.endswith(_NOT_IMPORTED) for path in present - imported),
