@@ -15,15 +15,7 @@ _LINTERS = {
 
 def pytest_command(arguments: list[str]) -> list[str]:
     selection = [] if "--all" in arguments else ["-m", "not heavy"]
-    return [
-        "pytest",
-        "-n",
-        "2",
-        "--dist",
-        "loadgroup",
-        *selection,
-        *(argument for argument in arguments if argument != "--all"),
-    ]
+    return ["pytest", "-n", "2", *selection, *(argument for argument in arguments if argument != "--all")]
 
 
 def run_steps(steps: dict[str, list[str]]) -> int:

@@ -9,6 +9,8 @@ from idpcs.system.programs import find_program, search_path
 
 _SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store", "/snap")
 _SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/ssl/certs")
+# Without it, every start of the engine scans the fonts anew.
+_FONT_CACHE = "/var/cache/fontconfig"
 _HARMLESS_VARIABLES = ("LANG", "LC_ALL", "TZ", "SYSTEMROOT", "WINDIR", "DOTNET_ROOT")
 
 
@@ -32,7 +34,7 @@ class Sandbox:
     def wrap(self, command: list[str], writable: Path) -> list[str]:
         options = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
         options += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
-        for name in (*_SYSTEM_FOLDERS, *_SYSTEM_SETTINGS):
+        for name in (*_SYSTEM_FOLDERS, *_SYSTEM_SETTINGS, _FONT_CACHE):
             options += ["--ro-bind-try", name, name]
         for folder in self.hidden:
             if folder.exists() and any(folder.is_relative_to(system) for system in _SYSTEM_FOLDERS):

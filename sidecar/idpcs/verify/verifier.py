@@ -66,7 +66,7 @@ class Verifier:
             _playing_result(game),
         ]
         shown = _causes(new) + rewritten
-        levels = [_with_findings(result, shown, new) for result in levels]
+        levels = [_with_findings(result, shown) for result in levels]
         log = f"{game.output}\n--- Loading the affected files ---\n{loading.output}"
         return Verification(shown, len(found) - len(new), levels, log)
 
@@ -115,9 +115,9 @@ def _playing_result(run: Run) -> LevelResult:
     return LevelResult(level="runtime", status="not_checked", detail=detail)
 
 
-def _with_findings(result: LevelResult, shown: list[Finding], new: list[Finding]) -> LevelResult:
+def _with_findings(result: LevelResult, shown: list[Finding]) -> LevelResult:
     if count := sum(finding.level == result.level for finding in shown):
         return LevelResult(level=result.level, status="failed", detail=f"New findings: {count}.")
-    if any(finding.level == result.level for finding in new):
+    if any(finding.level == "syntax" for finding in shown):
         return LevelResult(level=result.level, status="not_checked", detail="The scripts must compile first.")
     return result
