@@ -7,6 +7,8 @@ import pytest
 from tests.support.scripted_sidecar import scripted_sidecar, small_project, user_folders
 from tests.support.windowed import literal, wait_for, windowed_editor
 
+pytestmark = pytest.mark.xdist_group("dock_views")
+
 MARKUP = "[b]bold[/b] [img]res://x.png[/img] %s 金币"
 ACTIONS = {
     "planning": ["cancel"],
@@ -123,6 +125,7 @@ def editor(window):
         dock.session.opened.emit()
         remote.find_control(dock, "IntentText").text = ""
         EditorInterface.get_selection().clear()
+        tree.root.gui_release_focus()
     """)
     earlier = len(editor.problems())
     yield editor

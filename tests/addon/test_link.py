@@ -10,6 +10,8 @@ from idpcs import __version__
 from tests.support.scripted_sidecar import ADDONS, scripted_sidecar, small_project, user_folders
 from tests.support.windowed import PATIENCE_SECONDS, literal, program, wait_for, windowed_editor
 
+pytestmark = pytest.mark.xdist_group("link")
+
 AWKWARD_FOLDER = "jeu d'été $HOME `id` 游戏"
 PRESET = """[preset.0]
 

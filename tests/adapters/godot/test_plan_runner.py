@@ -150,6 +150,14 @@ def test_anchors_work_as_in_the_inspector(user):
     assert {"+ layout_mode = 1", "+ anchors_preset = 8", "+ anchor_left = 0.5"} <= set(lines)
 
 
+def test_anchors_are_refused_inside_a_container(user):
+    box, label = (
+        add(type="VBoxContainer", name="Box"),
+        add(parent="Box", type="Label", properties={"anchor_top": 1}),
+    )
+    assert "in a container" in user.plan(box, label, status=1)["findings"][0]["message"]
+
+
 def test_later_operations_use_what_earlier_ones_made(user):
     coin = "res://items/coin.tscn"
     shape = {"type": "CircleShape2D", "properties": {"radius": 4}}

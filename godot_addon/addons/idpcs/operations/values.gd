@@ -85,6 +85,8 @@ func to_type(given: Variant, property: Dictionary, holder: Object = null) -> Var
 func _write(object: Object, name: String, given: Variant) -> void:
 	if object is Control and name.begins_with("anchor") and object.layout_mode == LAYOUT_BY_POSITION:
 		object.layout_mode = LAYOUT_BY_ANCHORS  # As in the inspector, anchors count only in this mode.
+	elif object is Control and name.begins_with("anchor") and object.get_parent() is Container:
+		_fail("%s is in a container, which places it. Use its size flags instead." % object.name)
 	var property := _find_property(object, name)
 	if error:
 		return
