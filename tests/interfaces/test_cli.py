@@ -87,6 +87,14 @@ def test_it_works_with_no_path_and_a_local_code_page(new_user):
     assert user.run("merge", user.run("intent", "list")["changes"][1]["change"])["state"] == "kept"
 
 
+def test_an_ascii_locale_reads_every_file_and_names_text_that_it_garbles(new_user):
+    user = new_user()
+    user.write("勇者.gd", "extends Node\n")
+    user.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "locale" in user.run("do", "set Score.text to Café", status=2)["error"]["message"]
+    assert user.plan(edit("勇者.gd", "Node", "Node2D"))["files"][0]["path"] == "res://勇者.gd"
+
+
 def test_at_a_terminal_it_asks_and_takes_a_revision(user):
     keyboard, terminal = pty.openpty()
     command = [*user.command, "do", "set Hero.speed to 1"]

@@ -1,4 +1,5 @@
 import codecs
+import json
 
 import pytest
 from hypothesis import given, settings
@@ -38,6 +39,12 @@ def test_scalars_mean_what_they_look_like():
 )
 def test_a_plan_reads_the_same_however_it_was_saved(data):
     assert load(data) == load(PLAN.encode())
+
+
+def test_json_may_escape_an_emoji():
+    operation = {"op": "file.write", "path": "a.gd", "text": "\\ud83d\\ude00"}
+    plan = load_record(Plan, json.dumps({"intent": "😀", "operations": [operation]}).encode(), "plan.json")
+    assert (plan.intent, plan.steps[0].text) == ("😀", operation["text"])
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,8 @@ from idpcs.system.workspace import Workspace
 
 LARGEST_MESSAGE = 16 * 2**20
 
+# Godot names files in UTF-8 whatever the locale is.
+_SERVE = (sys.executable, "-P", "-X", "utf8", "-m", "idpcs", "serve", "--json")
 _START_SECONDS = 60
 _POLL_SECONDS = 0.02
 _DETACHED_ON_WINDOWS = 0x08000200  # CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP
@@ -107,16 +109,7 @@ class Client:
         log_file = workspace.address_file.with_suffix(".log")
         with log_file.open("wb") as log:
             process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "idpcs",
-                    "serve",
-                    "--json",
-                    "--project",
-                    str(workspace.project.root),
-                ],
+                [*_SERVE, "--project", str(workspace.project.root)],
                 cwd=log_file.parent,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

@@ -1,5 +1,6 @@
 """Records as YAML, with mistakes named by line."""
 
+import json
 import re
 from typing import Any, TypeVar
 
@@ -11,6 +12,8 @@ from idpcs.records.errors import InputError
 LARGEST_BYTES = 4_000_000
 _DEEPEST = 64
 _SHOWN_MISTAKES = 5
+# JSON writes an emoji as a pair of escapes, which is the one part of it that YAML refuses.
+_JSON_ESCAPE = re.compile(rb"(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\.", re.IGNORECASE)
 _TAG = "tag:yaml.org,2002:"
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -62,12 +65,18 @@ def load_record(model: type[Model], data: bytes, name: str) -> Model:
     """Reads YAML or JSON. `name` is the file's, for messages."""
     if len(data) > LARGEST_BYTES:
         raise InputError(f"{name} is larger than {LARGEST_BYTES // 1_000_000} MB.", file=name)
+    if name.lower().endswith(".json"):
+        data = _JSON_ESCAPE.sub(
+            lambda found: json.loads(b'"%s"' % found[0]).encode() if found[1] else found[0], data
+        )
     try:
         _refuse_unbounded(data)
         return model.model_validate(yaml.load(data, _Loader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = " ".join(filter(None, [error.problem, error.context]))
+        if "cannot start any token" in cause:
+            cause = "a tab, ` or @ cannot stand here; indent with spaces, and quote such text"
         raise InputError(f"{name}:{line}: {cause}.", file=name, line=line) from error
     except yaml.YAMLError as error:
         raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8.", file=name) from error

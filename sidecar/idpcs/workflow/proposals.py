@@ -167,6 +167,8 @@ class _Bench:
 def _checked(text: str, if_empty: str) -> str:
     if not text.strip():
         raise InputError(if_empty)
+    if text.encode(errors="replace").decode() != text:
+        raise InputError("The text is not valid Unicode. Check that the terminal's locale is UTF-8.")
     if len(text) > LONGEST_INTENT:
         raise InputError(f"The text has {len(text):,} characters; the limit is {LONGEST_INTENT:,}.")
     return text.strip()
