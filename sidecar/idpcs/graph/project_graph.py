@@ -30,7 +30,7 @@ class ProjectGraph:
     def update(self, versions: Versions) -> None:
         """Reads only the files whose version has changed."""
         with self._updating:
-            files = _seen_by_engine(versions)
+            files = seen_by_engine(versions)
             known = {}
             for path in files:
                 if path in self._known and self._known[path][0] == versions[path]:
@@ -134,7 +134,7 @@ class ProjectGraph:
             return version, Facts(problem=str(error))
 
 
-def _seen_by_engine(versions: Versions) -> set[str]:
+def seen_by_engine(versions: Versions) -> set[str]:
     folders = {path.rpartition("/")[0] + "/" for path in versions if path.endswith(_FOLDER_EXCLUDERS)}
     excluded = tuple(folders - {RES})
     return {path for path in versions if not path.startswith(excluded)}

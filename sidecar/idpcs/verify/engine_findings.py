@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from idpcs.adapters.godot.game import SILENCE_SECONDS, Ending, Run
-from idpcs.formats.text_resource import Document
-from idpcs.formats.variant_text import unquote
+from idpcs.formats.scene_text import SceneText
 from idpcs.records.errors import InputError
 from idpcs.records.evidence import Finding, Level
 
@@ -82,22 +81,18 @@ def _from_error(error: dict[str, Any], level: Level) -> Finding:
 
 def _from_fault(fault: dict[str, str], scene: str, read: Reader) -> Finding:
     try:
-        line = _line_of(fault, Document.parse(read(scene) or b"", scene))
+        line = _line_of(fault, SceneText(read(scene) or b"", scene))
     except InputError:
         line = None  # A binary scene has no lines.
     return Finding(level="structure", message=fault["message"], file=scene, line=line)
 
 
-def _line_of(fault: dict[str, str], document: Document) -> int | None:
-    for section in document.sections:
-        header = {name: unquote(raw) for name, raw in section.attributes.items() if raw.startswith('"')}
-        if "signal" in fault:
-            if (header.get("from"), header.get("signal")) == (fault["node"], fault["signal"]):
-                return section.line
-        elif section.tag == "node":
-            path = (
-                f"{header['parent']}/{header.get('name')}".removeprefix("./") if "parent" in header else "."
-            )
-            if path == fault["node"]:
-                return section.line
-    return None
+def _line_of(fault: dict[str, str], scene: SceneText) -> int | None:
+    if "signal" in fault:
+        ends = fault["node"], fault["signal"]
+        section = next(
+            (each for key, each in scene.connections.items() if (key.source, key.signal) == ends), None
+        )
+    else:
+        section = scene.nodes.get(fault["node"])
+    return section.line if section else None

@@ -1,17 +1,16 @@
 """Decides whether a project is any worse with a change than without it."""
 
-from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from idpcs.adapters.godot.game import Run, load_files, play
 from idpcs.adapters.godot.mirror import with_overlay
 from idpcs.adapters.godot.stage import Stage
-from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.project_graph import ProjectGraph, seen_by_engine
 from idpcs.records.evidence import Finding, Level, LevelResult
 from idpcs.system.file_index import Versions, fingerprint
 from idpcs.system.files import Contents
-from idpcs.system.project import ADDON_FOLDER, RES
+from idpcs.system.project import ADDON_FOLDER
 from idpcs.verify.engine_findings import ENDINGS, distinct, findings_of, only_new
 
 _CODE = (".gd", ".gdshader")
@@ -49,10 +48,11 @@ class Verifier:
             if self._stage.mirror.read(path) != data and not path.endswith(".import")
         ]
         # The game runs without the change only if something is not yet known to have been there.
-        if only_new(found, self._known.get(self._state(versions, base), [])):
+        earlier = self._state(versions, base)
+        if new := only_new(found, self._known.get(earlier, [])):
             self._examine(versions, base, affected)
-        new = only_new(found, self._known.get(self._state(versions, base), []))
-        files = _seen_by_engine(affected, with_overlay(versions, base | change))
+            new = only_new(found, self._known[earlier])
+        files = _to_check(affected, with_overlay(versions, base | change))
         has_shader = any(path.endswith(".gdshader") for path in files)
         uncompiled = _UNCOMPILED_CODE if has_shader else (*_UNCOMPILED_CODE, _SHADER_INCLUDE)
         code = [
@@ -74,7 +74,7 @@ class Verifier:
         self, versions: Versions, overlay: Contents, affected: set[str]
     ) -> tuple[Run, Run, list[Finding]]:
         self._stage.show(versions, overlay)
-        files = _seen_by_engine(affected, with_overlay(versions, overlay))
+        files = _to_check(affected, with_overlay(versions, overlay))
         with ThreadPoolExecutor(1) as beside:
             loading = beside.submit(load_files, self._stage, [p for p in files if p.endswith(_CODE + _DATA)])
             game = play(self._stage)
@@ -89,10 +89,8 @@ class Verifier:
         return fingerprint(with_overlay(versions, overlay)), self._stage.engine()
 
 
-def _seen_by_engine(paths: Collection[str], present: Versions) -> list[str]:
-    markers = (path for path in present if path.endswith(("/.gdignore", "/project.godot")))
-    folders = {path.rpartition("/")[0] + "/" for path in markers} - {RES}
-    return sorted(path for path in paths if path in present and not path.startswith((*folders, ADDON_FOLDER)))
+def _to_check(affected: set[str], present: Versions) -> list[str]:
+    return sorted(path for path in affected & seen_by_engine(present) if not path.startswith(ADDON_FOLDER))
 
 
 def _causes(findings: list[Finding]) -> list[Finding]:

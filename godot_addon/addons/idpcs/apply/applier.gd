@@ -62,9 +62,7 @@ func _hold(params: Dictionary) -> Dictionary:
 	await get_tree().process_frame
 	await Resources.settle()
 	var texts := OpenTexts.showing(params.paths)
-	var scenes := OpenScenes.containing(params.paths).map(
-		func(root: Node) -> String: return root.scene_file_path
-	)
+	var scenes := OpenScenes.paths_containing(params.paths)
 	var is_watched := func(path: String) -> bool:
 		return path in texts or path in scenes or ResourceLoader.get_cached_ref(path) is PackedScene
 	return {"unsaved": UnsavedWork.among(params.paths + scenes), "watched": params.paths.filter(is_watched)}
@@ -80,9 +78,7 @@ func _refresh(update: Dictionary) -> Dictionary:
 	var tabs := OpenScenes.new()
 	var texts := OpenTexts.showing(update.files)
 	var in_place: Array[InPlace] = []
-	var reloads := OpenScenes.containing(update.reloads).map(
-		func(root: Node) -> String: return root.scene_file_path
-	)
+	var reloads := OpenScenes.paths_containing(update.reloads)
 	for root: Node in OpenScenes.containing(update.deltas.keys()):
 		if not root.scene_file_path in reloads:
 			in_place.append(InPlace.new(root, _shelves.get_or_add(update.change, {})))

@@ -110,9 +110,8 @@ func _copy(path: String, names: Array) -> void:
 		_edited["%s:%s" % [path, name]] = true
 		node.set(name, _transplant.value_of(twin.get(name)))
 	# A new script starts from its defaults, and some setters move other properties.
-	var wanted := Stored.properties(twin)
 	if "script" in names or node is Control:
-		for name: String in Stored.differences(Stored.properties(node), wanted):
+		for name: String in Stored.differences(Stored.properties(node), Stored.properties(twin)):
 			node.set(name, _transplant.value_of(twin.get(name)))
 	node.notify_property_list_changed()
 

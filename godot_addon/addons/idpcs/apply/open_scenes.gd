@@ -28,6 +28,10 @@ static func containing(paths: Array) -> Array:
 	)
 
 
+static func paths_containing(paths: Array) -> Array:
+	return containing(paths).map(func(root: Node) -> String: return root.scene_file_path)
+
+
 ## The scene that a node is an instance of, and those that it inherits.
 static func scene_files(node: Node) -> Array:
 	var files := []

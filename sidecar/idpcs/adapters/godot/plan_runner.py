@@ -132,15 +132,10 @@ class PlanRunner:
 
 
 def _uid_in(path: str, data: bytes | None) -> str | None:
-    text = data or b""
-    own = (
-        text.partition(b"\n")[0]
-        if path.endswith((".tscn", ".tres"))
-        else text
-        if path.endswith(COMPANIONS)
-        else b""
-    )
-    found = re.search(rb"uid://\w+", own)
+    if not data or not path.endswith((".tscn", ".tres", *COMPANIONS)):
+        return None
+    # Below its first line, a scene or resource holds the uids of other files.
+    found = re.search(rb"uid://\w+", data if path.endswith(COMPANIONS) else data.partition(b"\n")[0])
     return found[0].decode() if found else None
 
 
