@@ -7,7 +7,7 @@ import typer
 
 from idpcs.interfaces.cli import app
 from idpcs.interfaces.methods import METHODS
-from idpcs.operations.plan import AnyOperation
+from idpcs.operations.catalogue import AnyOperation
 from tests.support.plans import write
 from tests.support.user import ROOT
 

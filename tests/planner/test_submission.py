@@ -4,7 +4,7 @@ from typing import get_args
 import pytest
 
 from idpcs.gateway.client import WITHHELD, ModelClient
-from idpcs.operations.plan import AnyOperation
+from idpcs.operations.catalogue import AnyOperation
 from idpcs.planner.model_loop import TOOLS
 from idpcs.planner.submission import SUBMIT_PLAN, read_plan
 from idpcs.records.errors import InputError

@@ -59,11 +59,11 @@ class User:
 
     def files(self):
         """Every file and folder of the project, but for the engine's and git's own."""
-        paths = {path.relative_to(self.project).as_posix(): path for path in self.project.rglob("*")}
+        tops = [top for top in self.project.iterdir() if top.name not in (".godot", ".git")]
         return {
-            name: path.read_bytes() if path.is_file() else None
-            for name, path in paths.items()
-            if name.partition("/")[0] not in (".godot", ".git")
+            path.relative_to(self.project).as_posix(): path.read_bytes() if path.is_file() else None
+            for top in tops
+            for path in (top, *top.rglob("*"))
         }
 
     def read(self, name):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from idpcs.formats.gdscript import Outline
+from idpcs.graph.model import Edge, Element, Kind
 
 
 class LinkKind(StrEnum):
@@ -57,3 +58,11 @@ class Facts:
     main_scene: Link | None = None
     autoloads: dict[str, Link] = field(default_factory=dict)
     problem: str | None = None
+    kind: Kind | None = None
+    """The file's kind, where its extension does not tell."""
+    parts: list[Element] = field(default_factory=list)
+    """Further elements. One with no `parent` is contained in its file, if it has one."""
+    edges: list[Edge] = field(default_factory=list)
+    """Further edges, between ids. One whose source or target does not exist is left out."""
+    classes: list[str] = field(default_factory=list)
+    """The global classes that a script in another language declares."""

@@ -116,11 +116,11 @@ class Peer:
 class Server:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._sidecar = Sidecar(workspace)
         self._token = secrets.token_urlsafe(32)
         self._peers: set[Peer] = set()
         self._last_visit = time.monotonic()
         self._announcing = threading.Lock()
+        self._sidecar = Sidecar(workspace, self._notify)
         self._sidecar.book.listeners.append(self._announce)
 
     def run(self) -> None:
@@ -174,9 +174,11 @@ class Server:
 
     def _announce(self, change: Change) -> None:
         with self._announcing:
-            view = self._sidecar.reviews.view(change)
-            for peer in list(self._peers):
-                peer.send({"method": "change.updated", "params": view})
+            self._notify("change.updated", self._sidecar.reviews.view(change))
+
+    def _notify(self, method: str, parameters: dict[str, Any]) -> None:
+        for peer in list(self._peers):
+            peer.send({"method": method, "params": parameters})
 
 
 def serve_project(workspace: Workspace) -> None:

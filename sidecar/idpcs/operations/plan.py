@@ -1,39 +1,13 @@
 """The one plan format of direct commands, models and plan files."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from idpcs.operations.files import FileDelete, FileEdit, FileWrite
-from idpcs.operations.scenes import (
-    NodeAdd,
-    NodeDuplicate,
-    NodeRemove,
-    NodeSet,
-    SceneCreate,
-    SignalConnect,
-    SignalDisconnect,
-)
-from idpcs.operations.settings import InputSet, SettingSet
+from idpcs.operations.catalogue import AnyOperation, Operation
 from idpcs.records.base import Record
 
 MOST_OPERATIONS = 5000
-
-AnyOperation = (
-    SceneCreate
-    | NodeAdd
-    | NodeSet
-    | NodeRemove
-    | NodeDuplicate
-    | SignalConnect
-    | SignalDisconnect
-    | FileWrite
-    | FileEdit
-    | FileDelete
-    | SettingSet
-    | InputSet
-)
-Operation = Annotated[AnyOperation, Field(discriminator="op")]
 
 
 class Task(Record):

@@ -7,7 +7,8 @@ from pydantic import Field, ValidationError
 
 from idpcs.gateway.client import WITHHELD
 from idpcs.gateway.messages import Tool, read_json
-from idpcs.operations.plan import AnyOperation, Plan
+from idpcs.operations.catalogue import AnyOperation
+from idpcs.operations.plan import Plan
 from idpcs.planner.tool_schema import Schema, holds_json, list_mistakes, portable, tool_of
 from idpcs.records.base import Record
 from idpcs.records.errors import InputError

@@ -2,6 +2,8 @@
 
 import logging
 import threading
+from collections.abc import Callable
+from typing import Any
 
 from idpcs.adapters.godot.addon import require_godot_4
 from idpcs.adapters.godot.engine import remember_editor
@@ -15,8 +17,12 @@ from idpcs.workflow.book import Book
 from idpcs.workflow.commits import Commits
 from idpcs.workflow.consent import Consent
 from idpcs.workflow.decisions import Decisions
+from idpcs.workflow.enforcement import Enforcement
 from idpcs.workflow.journal import Journal
+from idpcs.workflow.knowledge import Knowledge
 from idpcs.workflow.landing import Editor, Landing
+from idpcs.workflow.parts import Parts
+from idpcs.workflow.playing import Playing
 from idpcs.workflow.proposals import Proposals
 from idpcs.workflow.rehearsal import Rehearsals
 from idpcs.workflow.review import Reviews
@@ -27,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 
 class Sidecar:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, notify: Callable[[str, dict[str, Any]], None]) -> None:
         project = workspace.project
         require_godot_4(project)
         workspace.claim()
@@ -47,6 +53,21 @@ class Sidecar:
         commits = Commits(project, graph, snapshots, rehearsals)
         self.decisions = Decisions(project, graph, self.book, snapshots, rehearsals, self._landing, commits)
         self.reviews = Reviews(project, self.book, snapshots, rehearsals)
+        parts = Parts(
+            workspace,
+            graph,
+            self.book,
+            snapshots,
+            rehearsals,
+            self.consent,
+            self.audit,
+            self._landing.editors,
+            self._closing,
+            notify,
+        )
+        self.playing = Playing(parts)
+        self.enforcement = Enforcement(parts)
+        self.knowledge = Knowledge(parts)
 
     def attach(self, editor: Editor, program: str) -> None:
         remember_editor(self._workspace, program)
@@ -64,6 +85,9 @@ class Sidecar:
     def close(self) -> None:
         """Lets a write in progress finish, and starts no other."""
         self._closing.request()
+        self.knowledge.close()
+        self.enforcement.close()
+        self.playing.close()
         self.proposals.cancel_all()
         self.decisions.lock.acquire()
         with self._rehearsals.stage.turn(Cancellation()):

@@ -7,7 +7,7 @@ from pydantic import JsonValue, ValidationError
 
 from idpcs.formats.project_settings import read_settings
 from idpcs.formats.scene_text import ROOT
-from idpcs.operations.plan import AnyOperation
+from idpcs.operations.catalogue import AnyOperation
 from idpcs.operations.scenes import NodeAdd, NodeDuplicate, NodeRemove, NodeSet, SignalConnect
 from idpcs.operations.settings import SettingSet
 from idpcs.planner.direct.errors import MayBeProseError, ambiguous, unknown

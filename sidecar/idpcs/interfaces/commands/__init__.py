@@ -1,0 +1,1 @@
+"""The commands, by subject. Each imports heavy modules only when it runs."""

@@ -1,0 +1,5 @@
+"""Ask about the project."""
+
+import typer
+
+app = typer.Typer()

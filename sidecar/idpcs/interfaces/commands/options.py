@@ -1,0 +1,26 @@
+"""The arguments and options that commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Scope(StrEnum):
+    ONCE = "once"
+    INTENT = "intent"
+    PROJECT = "project"
+
+
+Folder = Annotated[
+    Path, typer.Option("--project", metavar="DIR", help="The project, or a folder in or above it.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, errors too.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="A change's id, or its intent's.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Apply it if it is accepted, with no review.")]
+NoInput = Annotated[bool, typer.Option("--no-input", help="Never ask; leave the change waiting for review.")]
+Unsandboxed = Annotated[Scope | None, typer.Option(help="Where no sandbox works, rehearse without one.")]
+Save = Annotated[bool, typer.Option("--save", help="Save the editor's unsaved work first.")]
+Limit = Annotated[int, typer.Option(min=1, help="How many to show.")]
+HERE = Path()

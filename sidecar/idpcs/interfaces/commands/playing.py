@@ -1,0 +1,5 @@
+"""Play the game."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,81 @@
+"""Install, diagnose, and run the sidecar."""
+
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from idpcs.interfaces.client import Client
+from idpcs.interfaces.commands.options import HERE, Folder, Json
+from idpcs.interfaces.session import Session
+
+app = typer.Typer()
+
+
+@app.command()
+def init(project: Folder = HERE, as_json: Json = False) -> None:
+    """Install and enable the Godot add-on."""
+    from idpcs.adapters.godot.addon import install_addon
+
+    session = Session(project, as_json)
+    install_addon(session.workspace.project)
+    root = session.workspace.project.root
+    hint = "Open the project in Godot, or reload it, and type an intent in the IDPCS dock."
+    session.print({"project": str(root)}, f"The add-on is installed and enabled in {root}.", hint)
+
+
+@app.command()
+def model(
+    name: Annotated[str | None, typer.Argument(help='As litellm names it; "" for none.')] = None,
+    base_url: Annotated[str, typer.Option(metavar="URL", help="For a local or self-hosted model.")] = "",
+    key: Annotated[bool, typer.Option("--key", help="Ask for the key, and store it in the keyring.")] = False,
+    project: Folder = HERE,
+    as_json: Json = False,
+) -> None:
+    """Show or choose the model, for all your projects."""
+    session = Session(project, as_json)
+    if name is None:
+        chosen = session.client.call("settings.get")
+    else:
+        secret = typer.prompt("Key", hide_input=True, err=True) if key else None
+        chosen = session.client.call("settings.set", model=name, base_url=base_url, key=secret)
+    session.print(chosen, f"{chosen['model'] or 'No model is set up.'} {chosen['base_url']}".strip())
+
+
+@app.command()
+def doctor(project: Folder = HERE, as_json: Json = False) -> None:
+    """Check the set-up."""
+    from idpcs.interfaces.doctor import diagnose
+
+    session = Session(project, as_json)
+    checks = diagnose(session.workspace)
+    rows = [f"{check.name:<8}{'ok' if check.ok else 'FAULT':<7}{check.detail}" for check in checks]
+    session.print({"checks": list(map(dataclasses.asdict, checks))}, *rows)
+    raise typer.Exit(not all(check.ok for check in checks))
+
+
+@app.command()
+def serve(project: Folder = HERE, as_json: Json = False) -> None:
+    """Run the sidecar in the foreground. Other commands start it themselves."""
+    from idpcs.interfaces.server import serve_project
+
+    serve_project(Session(project, as_json).workspace)
+
+
+@app.command()
+def stop(project: Folder = HERE, as_json: Json = False) -> None:
+    """Stop the project's sidecar."""
+    session = Session(project, as_json)
+    if client := Client.if_running(session.workspace):
+        client.stop()
+    session.print({"stopped": client is not None}, "Stopped." if client else "No sidecar is running.")
+
+
+@app.command(hidden=True)
+def connect(project: Folder = HERE, as_json: Json = True) -> None:
+    """Start the sidecar if need be, and print its address for an add-on."""
+    from idpcs.adapters.godot.addon import register_launcher
+
+    register_launcher()
+    session = Session(project, as_json)
+    session.print(session.client.address)

@@ -1,0 +1,1 @@
+"""The intents in force, their checks and the figures."""

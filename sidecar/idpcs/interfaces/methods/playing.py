@@ -1,0 +1,1 @@
+"""Play the game, and see pictures of it."""

@@ -1,0 +1,33 @@
+"""Every operation that a plan can hold."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from idpcs.operations.files import FileDelete, FileEdit, FileWrite
+from idpcs.operations.scenes import (
+    NodeAdd,
+    NodeDuplicate,
+    NodeRemove,
+    NodeSet,
+    SceneCreate,
+    SignalConnect,
+    SignalDisconnect,
+)
+from idpcs.operations.settings import InputSet, SettingSet
+
+AnyOperation = (
+    SceneCreate
+    | NodeAdd
+    | NodeSet
+    | NodeRemove
+    | NodeDuplicate
+    | SignalConnect
+    | SignalDisconnect
+    | FileWrite
+    | FileEdit
+    | FileDelete
+    | SettingSet
+    | InputSet
+)
+Operation = Annotated[AnyOperation, Field(discriminator="op")]
