@@ -30,6 +30,8 @@ class Sandbox:
     readable: tuple[Path, ...]
     hidden: tuple[Path, ...]
     """Covered even if they lie in a system folder."""
+    mounts: tuple[str, ...] = ()
+    """More of bubblewrap's options, for a display."""
 
     def wrap(self, command: list[str], writable: Path) -> list[str]:
         options = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
@@ -41,7 +43,7 @@ class Sandbox:
                 options += ["--tmpfs", str(folder)]
         for path in self.readable:
             options += ["--ro-bind-try", str(path), str(path)]
-        options += ["--bind", str(writable), str(writable), "--chdir", str(writable)]
+        options += ["--bind", str(writable), str(writable), "--chdir", str(writable), *self.mounts]
         return [str(self.program), *options, "--", *command]
 
 

@@ -10,6 +10,7 @@ import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -34,25 +35,46 @@ class SilenceError(EngineError):
     """Godot is running but has stopped answering."""
 
 
+@dataclass(frozen=True)
+class Display:
+    """What a process needs to open a window."""
+
+    arguments: list[str]
+    environment: dict[str, str]
+    mounts: tuple[str, ...]
+
+
+def start_process(command: list[str], environment: dict[str, str]) -> subprocess.Popen[bytes]:
+    return _STARTER.submit(
+        lambda: subprocess.Popen(
+            command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
+    ).result()
+
+
 class GodotProcess:
-    def __init__(self, engine: Engine, stage: Path, home: Path, script: str, arguments: list[str]) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        stage: Path,
+        home: Path,
+        script: str,
+        arguments: list[str],
+        display: Display | None = None,
+    ) -> None:
         """`stage` holds the project's copy and `home`, and is all that the process can write to."""
         home.mkdir(parents=True, exist_ok=True)
         self._request_file = home / "request.json"
         self._mark = f"@{secrets.token_hex(8)}@"
         self._messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._output: collections.deque[str] = collections.deque(maxlen=_KEPT_LINES)
-        arguments = ["--headless", "--path", str(stage / "project"), *arguments]
+        display = display or Display(["--headless"], {}, ())
+        if engine.sandbox:
+            engine = replace(engine, sandbox=replace(engine.sandbox, mounts=display.mounts))
+        arguments = [*display.arguments, "--path", str(stage / "project"), *arguments]
         command = engine.command([*arguments, "--script", str(addon_source() / script)], stage)
-        self._process: subprocess.Popen[bytes] = _STARTER.submit(
-            lambda: subprocess.Popen(
-                command,
-                env=private_environment(home) | {"IDPCS_STAGE": "1", "GODOT_SILENCE_ROOT_WARNING": "1"},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-            )
-        ).result()
+        flags = {"IDPCS_STAGE": "1", "GODOT_SILENCE_ROOT_WARNING": "1"}
+        self._process = start_process(command, private_environment(home) | display.environment | flags)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 

@@ -1,0 +1,21 @@
+extends SceneTree
+## The main loop of a game that IDPCS plays.
+
+var _driver: RefCounted
+
+
+func _init() -> void:
+	# A project may turn warnings into errors, which must not stop our scripts or a scenario's expressions.
+	ProjectSettings.set_setting("debug/gdscript/warnings/enable", false)
+	ProjectSettings.settings_changed.emit()
+	var own: Script = get_script()
+	var driver: GDScript = load(own.resource_path.get_base_dir().path_join("driver.gd"))
+	_driver = driver.new(self)
+
+
+func _initialize() -> void:
+	_driver.call(&"run")
+
+
+func _finalize() -> void:
+	_driver.call(&"report_quit")

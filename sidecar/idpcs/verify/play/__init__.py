@@ -1,0 +1,1 @@
+"""Plays the game: scenarios, sessions, the explorer, recordings and pictures."""
