@@ -1,0 +1,82 @@
+"""Recent commits and tags, as elements of the graph."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from idpcs.adapters.git.command import GitCommand
+from idpcs.graph.facts import Facts
+from idpcs.graph.model import Edge, Element, Kind, Relation, global_id
+from idpcs.system.file_index import Stamp, stamp
+from idpcs.system.programs import find_program
+from idpcs.system.project import PROJECT_FILE, RES, Project
+
+MOST_COMMITS = 100
+MOST_TAGS = 50
+MOST_FILES_OF_A_COMMIT = 200
+"""A commit of more, such as the first or a reformatting, says nothing about any one of them."""
+
+_COMMIT_FORMAT = "--format=%x01%H%x02%s%x02%(trailers:key=Change-Set,valueonly,separator=%x20)"
+_TAG_FORMAT = "--format=%(refname:strip=2) %(objectname) %(*objectname)"
+_STATE_FILES = ("HEAD", "logs/HEAD", "packed-refs", "refs/heads", "refs/tags", "reftable")
+
+
+class History:
+    def __init__(self, project: Project) -> None:
+        self._root = project.root
+        self._holders: list[Path] = []
+        self._state_files: list[Path] = []
+
+    def state(self) -> list[Stamp]:
+        """Changes when the history does. It runs git only when a repository has come or gone."""
+        holders = [folder for folder in (self._root, *self._root.parents) if (folder / ".git").exists()]
+        if holders != self._holders:
+            self._holders = holders
+            names = self._git("rev-parse", *(word for name in _STATE_FILES for word in ("--git-path", name)))
+            self._state_files = [self._root / name for name in names.splitlines()]
+        stamps = []
+        for file in self._state_files:
+            with contextlib.suppress(OSError):
+                stamps.append(stamp(file.stat()))
+        return stamps
+
+    def facts(self) -> Facts:
+        """Empty where there is no git, no repository or no commit."""
+        facts = Facts()
+        options = (
+            "-z",
+            "--name-only",
+            "--relative",
+            "--no-renames",
+            "--no-show-signature",
+            "--encoding=UTF-8",
+        )
+        for record in self._git("log", f"-{MOST_COMMITS}", _COMMIT_FORMAT, *options, "--", ".").split("\x01")[
+            1:
+        ]:
+            head, _, names = record.partition("\0")
+            name, _, rest = head.partition("\x02")
+            subject, _, changes = rest.rpartition("\x02")
+            commit = global_id(Kind.COMMIT, name)
+            facts.parts.append(Element(commit, Kind.COMMIT, subject))
+            files = [RES + file for file in names.removeprefix("\n").split("\0") if file]
+            if len(files) <= MOST_FILES_OF_A_COMMIT:
+                facts.edges += [Edge(file, commit, Relation.CHANGED_BY, file, 0) for file in files]
+            facts.edges += [
+                Edge(commit, global_id(Kind.CHANGE_SET, change), Relation.IMPLEMENTS, PROJECT_FILE, 0)
+                for change in changes.split()
+            ]
+        tags = self._git(
+            "for-each-ref", f"--count={MOST_TAGS}", "--sort=-creatordate", _TAG_FORMAT, "refs/tags"
+        )
+        for tag, *objects in map(str.split, tags.splitlines()):
+            release = global_id(Kind.RELEASE, tag)
+            facts.parts.append(Element(release, Kind.RELEASE, tag))
+            tagged = global_id(Kind.COMMIT, objects[-1])
+            facts.edges.append(Edge(release, tagged, Relation.REFERENCES, PROJECT_FILE, 0))
+        return facts
+
+    def _git(self, *arguments: str) -> str:
+        program = find_program("git") if self._holders else None
+        outcome = GitCommand(program, self._root).attempt(*arguments) if program else None
+        return os.fsdecode(outcome.output) if outcome and not outcome.status else ""
