@@ -1,13 +1,17 @@
 """What a script declares and mentions. The engine judges its validity: any text has an outline."""
 
+import functools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from idpcs.formats.gdscript_lexer import LexedScript, StringLiteral
+from idpcs.formats.gdscript_lexer import LexedScript, StringLiteral, arguments_at, end_of_block
 
 _NAME = r"[^\W\d]\w*+"
 _KEYWORDS = "class_name|extends|signal|func|var|const|enum|class"
-_STATEMENT = re.compile(rf"^(?=@|(?:static|{_KEYWORDS})\b)", re.MULTILINE)
+_BODY = re.compile(r"\n([ \t]*+)\S")
+_DEEPEST_CLASS = 20
 _WORD = re.compile(rf"[ \t;]*+(?:@(?P<annotation>\w++)|(?P<keyword>static|{_KEYWORDS})\b)[ \t]*+")
 _DECLARED = re.compile(rf"(?:{_NAME})?")
 _BASE = re.compile(rf'"++|{_NAME}(?:\.{_NAME})*+')
@@ -24,8 +28,9 @@ _IDENTIFIER = re.compile(rf"\$[\w/%]*+|[.@]\w++|\d\w*+|({_NAME})")
 _INSPECTOR_HEADINGS = ("export_category", "export_group", "export_subgroup")
 
 
-@dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(NamedTuple):
+    """A variable, a constant, an enum, or a value of an enum that has no name."""
+
     name: str
     line: int
     type: str | None
@@ -35,10 +40,10 @@ class Variable:
     initialiser: str | None
     span: tuple[int, int] | None
     """Where the initialiser is, in characters of the source."""
+    on_ready: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Function:
+class Function(NamedTuple):
     """A function or a signal."""
 
     name: str
@@ -48,68 +53,140 @@ class Function:
     return_type: str | None = None
     static: bool = False
 
+    @property
+    def arity(self) -> tuple[int, int | None]:
+        """The fewest and the most arguments. None is any number."""
+        named = [each for each in self.parameters if not each.startswith("...")]
+        return sum("=" not in each for each in named), len(named) if len(named) == len(
+            self.parameters
+        ) else None
 
-@dataclass(slots=True)
+
+class Statement(NamedTuple):
+    """A declaration. It lasts until the next one of its class."""
+
+    start: int
+    keyword: str
+    name: str
+    name_at: int
+
+
+@dataclass
 class Outline:
-    """The declarations of the script's own class. Strings and identifiers come from all of its text."""
+    """A class's declarations. Only the script's own class has the text, which is all of it."""
 
     class_name: str | None = None
+    line: int = 1
     extends: str | None = None
     """A class's name, or a script's path as written, without the quotes."""
     signals: dict[str, Function] = field(default_factory=dict)
     functions: dict[str, Function] = field(default_factory=dict)
     variables: dict[str, Variable] = field(default_factory=dict)
     constants: dict[str, Variable] = field(default_factory=dict)
+    classes: dict[str, "Outline"] = field(default_factory=dict)
+    statements: list[Statement] = field(default_factory=list)
+    source: str = ""
+    code: str = ""
+    """The source with its comments blank and its strings all quote marks."""
     strings: list[StringLiteral] = field(default_factory=list)
-    identifiers: dict[str, int] = field(default_factory=dict)
-    """The first line of each name that stands alone: not after a dot, and not in a $Path."""
+
+    @functools.cached_property
+    def identifiers(self) -> dict[str, int]:
+        """The first line of each name that stands alone: not after a dot, and not in a $Path."""
+        found: dict[str, int] = {}
+        line, counted = 1, 0
+        for each in _IDENTIFIER.finditer(self.code):
+            if (name := each[1]) and name not in found:
+                line += self.source.count("\n", counted, each.start())
+                found[name], counted = line, each.start()
+        return found
+
+    def with_inner_classes(self, prefix: str = "") -> Iterator[tuple[str, "Outline"]]:
+        """Each with what goes before its members' names, as in "Inner."."""
+        yield prefix, self
+        for name, inner in self.classes.items():
+            yield from inner.with_inner_classes(f"{prefix}{name}.")
 
 
 def outline(source: str) -> Outline:
-    return _Reader(LexedScript(source)).read()
+    script = LexedScript(source)
+    return _Reader(script, Outline(source=source, code=script.code, strings=script.strings)).read(
+        0, len(source), ""
+    )
+
+
+@functools.lru_cache(maxsize=32)
+def _statements_at(indent: str) -> re.Pattern[str]:
+    return re.compile(rf"\n{indent}(?=@|(?:static|{_KEYWORDS})\b)")
 
 
 class _Reader:
-    def __init__(self, script: LexedScript) -> None:
+    def __init__(self, script: LexedScript, result: Outline, depth: int = 0) -> None:
         self._script = script
         self._code = script.code
-        self._outline = Outline(strings=script.strings)
+        self._outline = result
+        self._depth = depth
         self._modifiers: list[str] = []
+        self._start = 0
+        self._indent = ""
 
-    def read(self) -> Outline:
-        at = 0
-        while statement := _STATEMENT.search(self._code, at):
-            at = statement.start()
-            while word := _WORD.match(self._code, at):
+    def read(self, at: int, end: int, indent: str) -> Outline:
+        self._indent = indent
+        statements = _statements_at(indent)
+        while True:
+            start = at
+            while word := _WORD.match(self._code, at, end):
                 at = self._read_word(word)
-            at = max(at, statement.start() + 1)
-        identifiers = self._outline.identifiers
-        for found in _IDENTIFIER.finditer(self._code):
-            if (name := found[1]) and name not in identifiers:
-                identifiers[name] = self._script.line_at(found.start())
-        return self._outline
+            statement = statements.search(self._code, max(at - 1, start), end)
+            if not statement:
+                return self._outline
+            at = statement.end()
 
     def _read_word(self, word: re.Match[str]) -> int:
         """Reads what the word starts, and returns where that ends."""
         keyword, at = word["keyword"], word.end()
+        if not self._modifiers:
+            self._start = word.start()
         if keyword in (None, "static"):
             self._modifiers.append(keyword or word["annotation"])
             return self._arguments(at)[1]
         modifiers, self._modifiers = self._modifiers, []
         if keyword == "extends":
+            self._outline.statements.append(Statement(self._start, keyword, "", at))
             return self._read_base(at)
         name = _DECLARED.match(self._code, at)
-        if not name or not name[0] or keyword in ("class", "enum"):
-            return at
+        assert name, "the pattern is optional"
+        self._outline.statements.append(Statement(self._start, keyword, name[0], at))
+        if not name[0]:
+            return self._read_enum_values(at) if keyword == "enum" else at
         if keyword == "class_name":
-            self._outline.class_name = name[0]
+            self._outline.class_name, self._outline.line = name[0], self._script.line_at(at)
             return name.end()
+        if keyword == "class":
+            return self._read_inner_class(name)
         if keyword in ("func", "signal"):
             functions = self._outline.functions if keyword == "func" else self._outline.signals
             functions[name[0]], end = self._function(name, modifiers)
         else:
             variables = self._outline.variables if keyword == "var" else self._outline.constants
             variables[name[0]], end = self._variable(name, modifiers)
+        return end
+
+    def _read_enum_values(self, at: int) -> int:
+        for start, _ in arguments_at(self._code, at) if self._code.startswith("{", at) else ():
+            if (name := _DECLARED.match(self._code, start)) and name[0]:
+                self._outline.constants[name[0]] = self._variable(name, [])[0]._replace(
+                    initialiser=None, span=None
+                )
+        return at
+
+    def _read_inner_class(self, name: re.Match[str]) -> int:
+        body = _BODY.search(self._code, name.end())
+        has_body = body and len(body[1]) > len(self._indent) and self._depth < _DEEPEST_CLASS
+        end = end_of_block(self._code, name.end(), len(self._indent))
+        inner = Outline(name[0], self._script.line_at(name.start()))
+        reader = _Reader(self._script, inner, self._depth + 1)
+        self._outline.classes[name[0]] = reader.read(name.end(), end, body[1] if body and has_body else "\0")
         return end
 
     def _read_base(self, at: int) -> int:
@@ -140,6 +217,7 @@ class _Reader:
             static="static" in modifiers,
             initialiser=self._script.source[span[0] : span[1]] if span else None,
             span=span,
+            on_ready="onready" in modifiers,
         )
         return variable, span[1] if span else head.end()
 

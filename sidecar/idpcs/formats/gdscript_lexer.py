@@ -1,8 +1,7 @@
 """Separates a script's code from its strings and comments, so that plain patterns can read the code."""
 
 import re
-from bisect import bisect_right
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from idpcs.formats.variant_text import unescape
 
@@ -16,18 +15,29 @@ _STRING_OR_COMMENT = re.compile(
     re.VERBOSE,
 )
 _RAW_PREFIX = re.compile(r"""(?<!\w)r["']""")
-_LOADER = re.compile(r"(?:\b(preload|load)\s*\(|\b(extends))[\s&r]*$")
-_LOADER_REACH = 60
 _CONTINUATION = re.compile(r"\\\r?\n")
+# Matched against reversed code: `name(` or `name(simple argument,` or `extends`.
+_CALLEE_BACKWARDS = re.compile(r"[r&^]?\s*+(?:(,[^(),\[\]{}]*+)?\(\s*+(\w++)(?!@)|(sdnetxe)\b)")
+_CALLEE_REACH = 120
+_LOADERS = ("preload", "load", "extends")
+_BRACKET = re.compile(r"[()\[\]{}]")
+_BRACKET_OR_COMMA = re.compile(r"[()\[\]{},]")
+_NOT_BLANK = re.compile(r"\S")
 
 
-@dataclass(frozen=True, slots=True)
-class StringLiteral:
+class StringLiteral(NamedTuple):
     value: str
     line: int
     span: tuple[int, int]
-    loader: str | None
-    """The word that takes it as a path: preload, load or extends."""
+    callee: str
+    """The function that it is the first or second argument of, or `extends`, or empty."""
+    callee_at: int
+    is_first: bool
+
+    @property
+    def loader(self) -> str | None:
+        """The word that takes it as a path: preload, load or extends."""
+        return self.callee if self.is_first and self.callee in _LOADERS else None
 
 
 class LexedScript:
@@ -35,22 +45,64 @@ class LexedScript:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.strings: list[StringLiteral] = []
-        self._line_starts = [0, *(newline.end() for newline in re.finditer("\n", source))]
+        self._found: list[tuple[str, tuple[int, int]]] = []
+        self._line, self._line_at = 1, 0
         code = _STRING_OR_COMMENT.sub(self._mask, source).replace("\ufeff", "\n")
         self.code = _CONTINUATION.sub(lambda found: " " * len(found[0]), code)
+        self.strings = [self._literal(value, span) for value, span in self._found]
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        """Quick for offsets that come in order."""
+        if offset < self._line_at:
+            self._line, self._line_at = 1, 0
+        self._line += self.source.count("\n", self._line_at, offset)
+        self._line_at = offset
+        return self._line
 
     def _mask(self, found: re.Match[str]) -> str:
         if found.lastgroup is None:
             return " " * len(found[0])
-        start = found.start()
         text = found[found.lastgroup]
-        is_raw = start > 0 and _RAW_PREFIX.match(self.source, start - 1)
-        loader = _LOADER.search(self.source, max(0, start - _LOADER_REACH), start)
-        value = text if is_raw else unescape(_CONTINUATION.sub("", text))
-        word = (loader[1] or loader[2]) if loader else None
-        self.strings.append(StringLiteral(value, self.line_at(start), found.span(), word))
+        if "\\" in text and not (found.start() and _RAW_PREFIX.match(self.source, found.start() - 1)):
+            text = unescape(_CONTINUATION.sub("", text))
+        self._found.append((text, found.span()))
         return '"' * len(found[0])
+
+    def _literal(self, value: str, span: tuple[int, int]) -> StringLiteral:
+        start = span[0]
+        call = _CALLEE_BACKWARDS.match(self.code[max(0, start - _CALLEE_REACH) : start][::-1])
+        if not call:
+            return StringLiteral(value, self.line_at(start), span, "", 0, False)
+        callee = (call[2] or call[3])[::-1]
+        return StringLiteral(value, self.line_at(start), span, callee, start - call.end(), not call[1])
+
+
+def end_of_brackets(code: str, opening: int) -> int:
+    """Just past the bracket that closes this one."""
+    depth = 0
+    for bracket in _BRACKET.finditer(code, opening):
+        depth += 1 if bracket[0] in "([{" else -1
+        if depth <= 0:
+            return bracket.end()
+    return len(code)
+
+
+def arguments_at(code: str, opening: int) -> list[tuple[int, int]]:
+    """The span of each item in these brackets, from its first character."""
+    spans = []
+    depth, start = 0, opening + 1
+    for mark in _BRACKET_OR_COMMA.finditer(code, opening):
+        depth += 0 if mark[0] == "," else 1 if mark[0] in "([{" else -1
+        if depth == 0 or (depth == 1 and mark[0] == ","):
+            if first := _NOT_BLANK.search(code, start, mark.start()):
+                spans.append((first.start(), mark.start()))
+            start = mark.end()
+        if depth == 0:
+            break
+    return spans
+
+
+def end_of_block(code: str, at: int, indent: int) -> int:
+    """Where the first later line with at most this indent begins. A closing bracket begins no statement."""
+    line = re.compile(rf"\n[ \t]{{0,{indent}}}[^\s)\]}}]").search(code, at) if indent >= 0 else None
+    return line.start() if line else len(code)

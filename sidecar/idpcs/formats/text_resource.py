@@ -40,6 +40,8 @@ class Entry:
     lead: str = ""
     tail: str = ""
     line: int = 0
+    start: int = 0
+    """Where the value was in the text that was read."""
 
     def text(self) -> str:
         return f"{self.lead}{self.key}{self.value}{self.tail}"
@@ -178,7 +180,8 @@ class _Reader:
             if "\n" in attribute[1] and " " in attribute[2]:
                 break  # A property, so the header above it was left open.
             self._at = attribute.end()
-            section.header.append(Entry(attribute[3], self._value(), attribute[2], attribute[1], "", line))
+            lead, key, name = attribute.groups()
+            section.header.append(Entry(name, self._value(), key, lead, "", line, attribute.end()))
         section.closing = self._take(_HEADER_END, f"the {section.tag} header lacks its closing ]")[0]
         return section
 
@@ -186,7 +189,7 @@ class _Reader:
         line = self._current_line()
         key = self._take(_KEY, "expected a [header] or name = value")
         value = self._value()
-        return Entry(unquote(key[1].rstrip()), value, key[0], lead, self._take(_TAIL, "")[0], line)
+        return Entry(unquote(key[1].rstrip()), value, key[0], lead, self._take(_TAIL, "")[0], line, key.end())
 
     def _value(self) -> str:
         if flat := _FLAT_VALUE.match(self._text, self._at):

@@ -30,6 +30,16 @@ def unescape(text: str) -> str:
     return _ESCAPE.sub(_escaped, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
+def escapes_in(text: str) -> list[tuple[int, int]]:
+    """For each escape: where it ends once unescaped, and how much longer the text is up to there."""
+    found = []
+    extra = 0
+    for escape in _ESCAPE.finditer(text):
+        extra += len(escape[0]) - 1
+        found.append((escape.end() - extra, extra))
+    return found
+
+
 def strings_in(raw: str) -> list[str]:
     """Every string in a value, such as the items of a PackedStringArray."""
     return [unquote(literal) for literal in literals_in(raw)]

@@ -1,7 +1,9 @@
 """What one file says, read without looking at any other. So facts stay true until the file changes."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from idpcs.formats.gdscript import Outline
 from idpcs.graph.model import Edge, Element, Kind
@@ -16,8 +18,6 @@ class LinkKind(StrEnum):
     INCLUDES = "includes"
     MENTIONS = "mentions"
     """Holds the path or uid in a string."""
-    USES_CLASS = "uses_class"
-    USES_AUTOLOAD = "uses_autoload"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,31 +30,71 @@ class Link:
     uid: str | None = None
     is_guess: bool = False
     """The text only looks like a path, so it counts only if the file exists."""
+    text: str = ""
+    """The path as written."""
+    is_optional: bool = False
+    """The game may expect the file to be missing."""
 
 
-@dataclass(frozen=True, slots=True)
-class StoredNode:
+class Stored(NamedTuple):
+    """A section of a scene or a resource. Values are raw."""
+
+    tag: str
+    line: int
+    attributes: dict[str, str]
+    properties: dict[str, str]
+    starts: dict[str, int]
+    """Where each property's value is in the file, and under "[name" each attribute's."""
+
+
+NOTHING_STORED = Stored("", 0, {}, {}, {})
+
+
+class StoredNode(NamedTuple):
     """A [node] section."""
 
     path: str
     name: str
     type: str | None
-    index: int | None
+    place: int | None
+    """Among its siblings, where that is stored."""
     script: Link | None
     instance: Link | None
     properties: dict[str, str]
     line: int
+    section: Stored = NOTHING_STORED
+
+
+class BuiltIn(NamedTuple):
+    """Where a built-in script is in its file."""
+
+    start: int
+    line: int
+    escapes: list[tuple[int, int]]
+
+    def in_file(self, offset: int) -> int:
+        before = bisect_right(self.escapes, offset, key=lambda escape: escape[0])
+        return self.start + offset + (self.escapes[before - 1][1] if before else 0)
 
 
 @dataclass(slots=True)
 class Facts:
     uid: str | None = None
     links: list[Link] = field(default_factory=list)
-    names: dict[str, int] = field(default_factory=dict)
-    """The first line of each name that may be a class's or an autoload's."""
+    text: str | None = None
     outlines: dict[str, Outline] = field(default_factory=dict)
     """By resource path: a script's own, or those of the built-in scripts."""
+    built_in: dict[str, BuiltIn] = field(default_factory=dict)
     nodes: list[StoredNode] = field(default_factory=list)
+    resources: dict[str, Stored] = field(default_factory=dict)
+    """By id. A .tres file's own resource has the empty id."""
+    externals: dict[str, Link] = field(default_factory=dict)
+    connections: list[Stored] = field(default_factory=list)
+    """With the [editable] sections."""
+    generated: list[str] = field(default_factory=list)
+    """The files that importing writes into the project."""
+    declared: list[tuple[Kind, str, int]] = field(default_factory=list)
+    """The actions and groups that it defines or adds to, each with the offset of its name."""
     main_scene: Link | None = None
     autoloads: dict[str, Link] = field(default_factory=dict)
     problem: str | None = None
@@ -66,3 +106,14 @@ class Facts:
     """Further edges, between ids. One whose source or target does not exist is left out."""
     classes: list[str] = field(default_factory=list)
     """The global classes that a script in another language declares."""
+    words: frozenset[str] = frozenset()
+    """Those of a script in another language, any of which may declare something."""
+
+    @property
+    def names(self) -> dict[str, int]:
+        """The first line of each name that stands alone in its scripts."""
+        found: dict[str, int] = {}
+        for script, outline in self.outlines.items():
+            above = self.built_in[script].line - 1 if script in self.built_in else 0
+            found = {name: above + line for name, line in outline.identifiers.items()} | found
+        return found

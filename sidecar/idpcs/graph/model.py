@@ -126,17 +126,19 @@ class PathUse(NamedTuple):
     is_quoted: bool
     """False for $A/B and %A."""
     scene: str
-    """The scene in which `base` and `target` are given."""
+    """The scene in which `base` and `target` are given. Empty where the start is not known."""
     base: str
     target: str | None
     """None where the path leads to no node that is known."""
     steps: tuple[str | None, ...]
     """For each name of the path, the id of the node, in the scene that creates it. None for . and .."""
+    is_search: bool = False
+    """The name given to find_child or find_parent: it follows a rename, and stays as it is in a move."""
 
 
 class Fault(NamedTuple):
     severity: str
-    """error, warning or note. An error is sure to fail if that line is reached."""
+    """An error fails if its line is reached. A warning is very likely a mistake. A note may be one."""
     rule: str
     file: str
     line: int | None

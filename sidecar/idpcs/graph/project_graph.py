@@ -1,19 +1,27 @@
 """What a project holds, and what refers to what."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from idpcs.formats.gdscript import Outline
 from idpcs.formats.scene_text import ROOT
-from idpcs.graph.facts import Facts, LinkKind
-from idpcs.graph.readers import Reader, link_to, reader_for, subject_of
+from idpcs.graph import uses
+from idpcs.graph.engine_classes import ClassData
+from idpcs.graph.facts import Facts
+from idpcs.graph.model import Edge, Element, Fault, FileUse, PathUse, Use
+from idpcs.graph.readers import BINARY, Reader, link_to, reader_for, subject_of
+from idpcs.graph.resolve.resolver import Resolver
 from idpcs.graph.scene_nodes import SceneNode, SceneNodes
 from idpcs.graph.snapshot import Snapshot
+from idpcs.graph.web import Web
 from idpcs.records.errors import InputError
 from idpcs.system.file_index import Versions, version_of
+from idpcs.system.files import Contents
 from idpcs.system.project import PROJECT_FILE, RES, Project
 
 __all__ = ["ProjectGraph", "SceneNode"]
+
+BinaryReader = Callable[[list[str]], dict[str, Facts]]
 
 _FOLDER_EXCLUDERS = ("/.gdignore", "/project.godot")
 
@@ -21,27 +29,112 @@ _FOLDER_EXCLUDERS = ("/.gdignore", "/project.godot")
 class ProjectGraph:
     """Each query answers from one snapshot, which `update` replaces whole, so queries take no lock."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, read_binaries: BinaryReader | None = None) -> None:
+        self.revision = 0
         self._project = project
+        self._read_binaries = read_binaries
         self._updating = threading.Lock()
-        self._known: dict[str, tuple[str, Facts]] = {}
-        self._scenes = SceneNodes(Snapshot(set(), {}))
+        self._versions: Versions = {}
+        self._show(Web(Resolver(Snapshot(set(), {}, set())), {}))
 
     def update(self, versions: Versions) -> None:
         """Reads only the files whose version has changed."""
         with self._updating:
+            if versions == self._versions:
+                return
+            old, read = self._snapshot, dict(versions)
             files = seen_by_engine(versions)
-            known = {}
-            for path in files:
-                if path in self._known and self._known[path][0] == versions[path]:
-                    known[path] = self._known[path]
-                elif reader := reader_for(path):
-                    known[path] = self._read(path, versions[path], reader)
-            if files != self._snapshot.files or known != self._known:
-                self._scenes = SceneNodes(
-                    Snapshot(files, {path: facts for path, (_, facts) in known.items()})
+            changed = {path for path in files if versions[path] != self._versions.get(path)} | (
+                files - old.files
+            )
+            facts = {
+                path: known for path, known in old.facts.items() if path in files and path not in changed
+            }
+            for path in changed:
+                if reader := reader_for(path):
+                    read[path], facts[path] = self._read(path, versions[path], reader)
+            if self._read_binaries and (
+                binaries := sorted(path for path in changed if path.endswith(BINARY))
+            ):
+                facts |= self._read_binaries(binaries)
+            snapshot = Snapshot(files, facts, versions.keys() - files)
+            self._show(Web(self._web.resolver.successor(snapshot), self._web.outside, self._web))
+            self._versions = read
+
+    def set_outside(self, name: str, facts: Facts) -> None:
+        """Puts in the parts and edges of something that is no file of the game, such as the ledger."""
+        with self._updating:
+            if self._web.outside.get(name) != facts:
+                self._show(Web(self._web.resolver, self._web.outside | {name: facts}, self._web))
+
+    def with_overlay(self, contents: Contents) -> "ProjectGraph":
+        """A separate graph of the project with these files on top. Binary ones are not read."""
+        web = self._web
+        old = web.snapshot
+        present = {path for path in old.files | old.ignored if path not in contents}
+        present.update(path for path, data in contents.items() if data is not None)
+        files = seen_by_engine(present)
+        facts = {path: known for path, known in old.facts.items() if path in files and path not in contents}
+        for path in (files - old.files) | (files & contents.keys()):
+            if reader := reader_for(path):
+                data = contents.get(path)
+                facts[path] = (
+                    self._read(path, "", reader)[1] if data is None else _facts_in(data, path, reader)
                 )
-            self._known = known
+        overlay = ProjectGraph(self._project)
+        overlay._show(Web(web.resolver.branch(Snapshot(files, facts, present - files)), web.outside, web))
+        return overlay
+
+    def warm(self) -> None:
+        """Works out now what queries would when first asked."""
+        web = self._web
+        _ = web.edges_to, web.children
+
+    def elements(self) -> dict[str, Element]:
+        return self._web.elements
+
+    def children(self, element: str) -> list[Element]:
+        return self._web.children.get(element, [])
+
+    def edges(self) -> Iterator[Edge]:
+        return self._web.edges()
+
+    def edges_in(self, path: str) -> list[Edge]:
+        """Those that are written in this file."""
+        return self._web.edges_in(path)
+
+    def edges_to(self, element: str) -> list[Edge]:
+        """The resolved ones, without CONTAINS."""
+        return self._web.edges_to.get(element, [])
+
+    def faults(self, classes: ClassData | None, paths: Iterable[str] | None = None) -> list[Fault]:
+        """Without the engine's classes, no member counts as missing."""
+        web = self._web
+        wanted = web.snapshot.facts.keys() if paths is None else set(paths)
+        return [
+            fault
+            for path in web.snapshot.facts
+            if path in wanted
+            for fault in web.faults.of_file(path, classes)
+        ]
+
+    def uses_of(self, element: str, classes: ClassData | None = None) -> list[Use]:
+        """With the engine's classes, fewer uses are uncertain."""
+        return uses.uses_of(self._web.resolver, element, classes)
+
+    def file_uses(self) -> list[FileUse]:
+        return uses.file_uses(self._snapshot)
+
+    def path_uses(self) -> list[PathUse]:
+        return list(uses.path_uses(self._web.resolver))
+
+    def facts(self, path: str) -> Facts | None:
+        return self._snapshot.facts.get(path)
+
+    def text(self, path: str) -> str | None:
+        """Of a script, a scene, a resource, a shader or the settings."""
+        facts = self.facts(path)
+        return facts.text if facts else None
 
     @property
     def problems(self) -> dict[str, str]:
@@ -98,27 +191,26 @@ class ProjectGraph:
 
     def dependencies(self, paths: Iterable[str]) -> set[str]:
         """All that the files need, directly or not, including files that are missing."""
-        graph = self._snapshot.graph
-        needed = _reach(set(paths), lambda path: graph.succ.get(path, ()))
-        return {path for path in needed if path.startswith(RES)}
+        needs = self._snapshot.needs
+        return {path for path in _reach(set(paths), lambda path: needs.get(path, ())) if path.startswith(RES)}
 
     def dependents(self, paths: Iterable[str]) -> set[str]:
         """All that needs the files, directly or not. A file needs its own .uid and .import."""
-        graph = self._snapshot.graph
-        return _reach(set(paths), lambda path: [subject_of(path), *graph.pred.get(path, ())])
+        users = self._snapshot.needed_by
+        return _reach(set(paths), lambda path: [subject_of(path), *users.get(path, ())])
 
     def embedders(self, paths: Iterable[str]) -> set[str]:
         """The scenes that instance or inherit any of these, directly or not."""
-        graph = self._snapshot.graph
-
-        def direct(path: str) -> list[str]:
-            return [each for each in graph.pred.get(path, ()) if graph.has_edge(each, path, LinkKind.EMBEDS)]
-
-        return _reach(set(paths), direct)
+        users = self._snapshot.embedded_by
+        return _reach(set(paths), lambda path: users.get(path, ()))
 
     @property
     def _snapshot(self) -> Snapshot:
-        return self._scenes.snapshot
+        return self._web.snapshot
+
+    def _show(self, web: Web) -> None:
+        self._web, self._scenes = web, SceneNodes(web.snapshot, web.resolver.nodes)
+        self.revision += 1
 
     def _read(self, path: str, version: str, reader: Reader) -> tuple[str, Facts]:
         try:
@@ -127,14 +219,17 @@ class ProjectGraph:
             return "", Facts(problem=f"{path} could not be read: {error.strerror}.")
         # The file may have changed since the scan. Where versions are hashes, note the one that was read.
         hashed = version_of(data)
-        version = hashed if len(hashed) == len(version) else version
-        try:
-            return version, reader(data, path)
-        except InputError as error:
-            return version, Facts(problem=str(error))
+        return hashed if len(hashed) == len(version) else version, _facts_in(data, path, reader)
 
 
-def seen_by_engine(versions: Versions) -> set[str]:
+def _facts_in(data: bytes, path: str, reader: Reader) -> Facts:
+    try:
+        return reader(data, path)
+    except InputError as error:
+        return Facts(problem=str(error))
+
+
+def seen_by_engine(versions: Collection[str]) -> set[str]:
     folders = {path.rpartition("/")[0] + "/" for path in versions if path.endswith(_FOLDER_EXCLUDERS)}
     excluded = tuple(folders - {RES})
     return {path for path in versions if not path.startswith(excluded)}

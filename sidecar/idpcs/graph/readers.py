@@ -1,16 +1,16 @@
 """Reads the facts of each kind of file."""
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from idpcs.formats.gdscript import outline
-from idpcs.formats.scene_text import EXT, SUB, SceneText, absolute_path, child_index, references_in
+from idpcs.formats.scene_text import EXT, SUB, SceneText, absolute_path, child_index, node_path, references_in
 from idpcs.formats.text_resource import Document, Section
-from idpcs.formats.variant_text import strings_in, unquote
-from idpcs.graph.facts import Facts, Link, LinkKind, StoredNode
+from idpcs.formats.variant_text import STRING, escapes_in, strings_in, unquote
+from idpcs.graph.facts import BuiltIn, Facts, Link, LinkKind, Stored, StoredNode
+from idpcs.graph.model import Kind
 from idpcs.records.errors import InputError
 from idpcs.system.project import PROJECT_FILE, RES
 
@@ -20,26 +20,35 @@ Reader = Callable[[bytes, str], Facts]
 
 COMPANIONS = (".uid", ".import")
 """The engine keeps these beside a source file."""
+BINARY = (".scn", ".res", ".material", ".mesh", ".theme", ".anim", ".shape", ".multimesh", ".occ", ".lmbake")
+"""The engine's binary resources."""
 _FILE_NAME = re.compile(r"[^\n:]*[^\n:/]\.\w+")
 _PLACEHOLDER = re.compile(r"[%{*]")
-_ABSOLUTE_NODE = re.compile(r"/root/(\w+)")
+_JOINED = re.compile(r"\s*+[+%.]")
+_NEEDS_NO_FILE = ("exists", "file_exists", "save", "save_png", "take_over_path", "begins_with", "ends_with")
+_DECLARERS = {"add_to_group": Kind.GROUP, "add_action": Kind.ACTION}
+_SETTINGS_SECTIONS = {"input": Kind.ACTION, "global_group": Kind.GROUP}
 _INCLUDE = re.compile(r'/\*[\s\S]*?\*/|//[^\n]*|#[ \t]*include[ \t]*"([^"\n]+)"')
 _LOADERS = {"extends": LinkKind.EXTENDS, "preload": LinkKind.LOADS, "load": LinkKind.LOADS}
 
 
 def reader_for(path: str) -> Reader | None:
-    return _read_settings if path == PROJECT_FILE else _READERS.get(posixpath.splitext(path)[1].lower())
+    from idpcs.graph.sources import other_reader_for  # Those readers build on this module.
+
+    if path == PROJECT_FILE:
+        return _read_settings
+    return _READERS.get(path[path.rfind(".") :].lower()) or other_reader_for(path)
 
 
 def subject_of(path: str) -> str:
     """The file that a .uid or .import file speaks for. Any other speaks for itself."""
-    return posixpath.splitext(path)[0] if path.endswith(COMPANIONS) else path
+    return path.rpartition(".")[0] if path.endswith(COMPANIONS) else path
 
 
 def link_to(reference: str, seen_from: str, kind: LinkKind = LinkKind.MENTIONS, line: int = 0) -> Link:
     if reference.startswith(UID):
         return Link(kind, line, uid=reference)
-    return Link(kind, line, absolute_path(reference.partition("::")[0], seen_from))
+    return Link(kind, line, absolute_path(reference.partition("::")[0], seen_from), text=reference)
 
 
 def _mention(text: str, seen_from: str, line: int) -> Link | None:
@@ -54,33 +63,37 @@ def _mention(text: str, seen_from: str, line: int) -> Link | None:
 
 
 def _read_script(data: bytes, path: str) -> Facts:
-    facts = Facts()
-    _add_script(facts, data.decode("utf-8", "replace"), path, first_line=1)
+    source = data.decode("utf-8", "replace")
+    facts = Facts(text=source)
+    _add_script(facts, source, path, BuiltIn(0, 1, []))
     return facts
 
 
-def _add_script(facts: Facts, source: str, path: str, first_line: int) -> None:
+def _add_script(facts: Facts, source: str, path: str, place: BuiltIn) -> None:
     script = facts.outlines[path] = outline(source)
     file = path.partition("::")[0]
-    for name, line in script.identifiers.items():
-        facts.names.setdefault(name, first_line + line - 1)
-    for found in _ABSOLUTE_NODE.finditer(source):
-        facts.names.setdefault(found[1], first_line + source.count("\n", 0, found.start()))
     for string in script.strings:
+        if (kind := _DECLARERS.get(string.callee)) and string.is_first:
+            facts.declared.append((kind, string.value, place.in_file(string.span[0] + 1)))
+        if "." not in string.value and not string.value.startswith(UID):
+            continue
         # Only preload and extends start from the script's folder. load starts from the project's.
-        link = _mention(
-            string.value, PROJECT_FILE if string.loader == "load" else file, first_line + string.line - 1
-        )
-        if link and string.loader:
-            link = replace(
-                link, kind=_LOADERS[string.loader], is_guess=bool(_PLACEHOLDER.search(string.value))
-            )
-        if link:
-            facts.links.append(link)
+        seen_from = PROJECT_FILE if string.loader == "load" else file
+        link = _mention(string.value, seen_from, place.line + string.line - 1)
+        if not link:
+            continue
+        is_piece = bool(_JOINED.match(script.code, string.span[1]) or _PLACEHOLDER.search(string.value))
+        if string.loader:
+            is_optional = string.loader == "load" and "exists(" in script.code
+            link = replace(link, kind=_LOADERS[string.loader], is_guess=is_piece, is_optional=is_optional)
+        elif is_piece or (not string.value.startswith((RES, UID))) or string.callee in _NEEDS_NO_FILE:
+            link = replace(link, is_guess=True)
+        facts.links.append(link)
 
 
 def _read_shader(data: bytes, path: str) -> Facts:
-    return Facts(links=list(_includes(data.decode("utf-8", "replace"), path, first_line=1)))
+    source = data.decode("utf-8", "replace")
+    return Facts(text=source, links=list(_includes(source, path, first_line=1)))
 
 
 def _includes(source: str, path: str, first_line: int) -> Iterator[Link]:
@@ -99,49 +112,85 @@ def _read_resource(data: bytes, path: str) -> Facts:
         with suppress(InputError):  # With its uid, a broken file keeps its dependents.
             facts.uid = SceneText(data.partition(b"\n")[0], path).header.attribute("uid")
         return facts
-    facts = Facts(uid=text.header.attribute("uid"))
-    facts.links = [_ext_link(text, section, LinkKind.RESOURCE) for section in text.tagged(EXT).values()]
-    facts.nodes = [_stored_node(text, node, section) for node, section in text.nodes.items()]
-    facts.links += [node.instance for node in facts.nodes if node.instance]
-    for section in text.document.sections:
-        kind = (text.header if section is text.main_resource else section).attribute("type")
-        for entry in section.body:
-            if kind == "GDScript" and entry.name == "script/source":
-                name = f"{path}::{section.attribute('id')}" if section.tag == SUB else path
-                _add_script(facts, unquote(entry.value), name, entry.line)
-            elif kind in ("Shader", "ShaderInclude") and entry.name == "code":
-                facts.links += _includes(unquote(entry.value), path, entry.line)
-            else:
-                facts.links += _mentions_in(entry.value, path, entry.line)
+    facts = Facts(uid=text.header.attribute("uid"), text=data.decode())
+    for section in text.document.sections[1:]:
+        if section.tag == EXT:
+            written = section.attribute("path") or ""
+            link = Link(
+                LinkKind.RESOURCE, section.line, text.file_of(section), section.attribute("uid"), text=written
+            )
+            facts.externals[section.attribute("id") or ""] = link
+            facts.links.append(link)
+            continue
+        stored = _stored(section)
+        if section.tag == "node":
+            _add_node(facts, section, stored, path)
+        elif section.tag in (SUB, "resource"):
+            if section.tag == "resource":
+                stored.attributes["type"] = text.header.attributes.get("type", "")
+            facts.resources[section.attribute("id") or ""] = stored
+        else:
+            facts.connections.append(stored)
+        _add_values(facts, section, unquote(stored.attributes.get("type", "")), path)
     return facts
 
 
-def _ext_link(text: SceneText, section: Section, kind: LinkKind) -> Link:
-    return Link(kind, section.line, text.file_of(section), section.attribute("uid"))
+def _stored(section: Section) -> Stored:
+    starts = {entry.name: entry.start for entry in section.body}
+    for entry in section.header:
+        starts["[" + entry.name] = entry.start
+    return Stored(section.tag, section.line, section.attributes, section.properties, starts)
 
 
-def _stored_node(text: SceneText, path: str, section: Section) -> StoredNode:
-    def link_in(raw: str, kind: LinkKind) -> Link | None:
-        for reference in references_in(raw):
-            if reference.tag == SUB:
-                return Link(kind, section.line, f"{text.path}::{reference.id}")
-            if reference in text.resources:
-                return replace(_ext_link(text, text.resources[reference], kind), line=section.line)
-        return None
+def _add_values(facts: Facts, section: Section, kind: str, path: str) -> None:
+    for entry in section.body:
+        if kind == "GDScript" and entry.name == "script/source":
+            name = f"{path}::{section.attribute('id')}" if section.tag == SUB else path
+            place = facts.built_in[name] = BuiltIn(entry.start + 1, entry.line, escapes_in(entry.value[1:-1]))
+            _add_script(facts, unquote(entry.value), name, place)
+        elif kind in ("Shader", "ShaderInclude") and entry.name == "code":
+            facts.links += _includes(unquote(entry.value), path, entry.line)
+        elif "://" in entry.value:
+            facts.links += _mentions_in(entry.value, path, entry.line)
 
-    properties = section.properties
-    instance = link_in(section.attributes.get("instance", ""), LinkKind.EMBEDS)
-    if placeholder := section.attribute("instance_placeholder"):
-        instance = link_to(placeholder, text.path, LinkKind.EMBEDS, section.line)
-    return StoredNode(
-        path=path,
-        name=section.attribute("name") or "",
-        type=section.attribute("type"),
-        index=child_index(section),
-        script=link_in(properties.get("script", ""), LinkKind.RESOURCE),
-        instance=instance,
-        properties=properties,
-        line=section.line,
+
+def link_in(raw: str, facts: Facts, path: str) -> Link | None:
+    """The link to the first resource in a value. A sub-resource's path is FILE::ID."""
+    for reference in references_in(raw):
+        if reference.tag == SUB:
+            return Link(LinkKind.RESOURCE, 0, f"{path}::{reference.id}")
+        return facts.externals.get(reference.id)
+    return None
+
+
+def _add_node(facts: Facts, section: Section, stored: Stored, path: str) -> None:
+    attributes, properties = stored.attributes, stored.properties
+    instance = link_in(attributes.get("instance", ""), facts, path)
+    if instance:
+        instance = replace(instance, kind=LinkKind.EMBEDS, line=section.line, text="")
+    elif placeholder := unquote(attributes.get("instance_placeholder", "")):
+        instance = link_to(placeholder, path, LinkKind.EMBEDS, section.line)
+    if instance:
+        facts.links.append(instance)
+    if "groups" in attributes:
+        for group in re.finditer(STRING, attributes["groups"]):
+            facts.declared.append(
+                (Kind.GROUP, unquote(group[0]), stored.starts["[groups"] + group.start() + 1)
+            )
+    name, kind = unquote(attributes.get("name", "")), unquote(attributes.get("type", "")) or None
+    script = link_in(properties.get("script", ""), facts, path)
+    facts.nodes.append(
+        StoredNode(
+            node_path(section),
+            name,
+            kind,
+            child_index(section),
+            script,
+            instance,
+            properties,
+            section.line,
+            stored,
+        )
     )
 
 
@@ -153,15 +202,24 @@ def _mentions_in(raw: str, path: str, line: int) -> list[Link]:
 
 
 def _read_settings(data: bytes, path: str) -> Facts:
-    facts = Facts()
-    for section in Document.parse(data, path).sections:
+    document = Document.parse(data, path)
+    facts = Facts(text=data.decode())
+    if document.preamble.properties.get("config_version") in ("3", "4"):
+        facts.problem = f"{path}: this is a Godot 3 project. Convert it in Godot 4's project manager first."
+    for section in document.sections:
         for entry in section.body:
-            facts.links += _mentions_in(entry.value, path, entry.line)
             target = unquote(entry.value).removeprefix("*")
             if target and section.tag == "autoload":
-                facts.autoloads[entry.name] = link_to(target, path, line=entry.line)
+                link = facts.autoloads[entry.name] = link_to(target, path, LinkKind.LOADS, entry.line)
+                facts.links.append(link)
             elif target and (section.tag, entry.name) == ("application", "run/main_scene"):
-                facts.main_scene = link_to(target, path, line=entry.line)
+                facts.main_scene = link_to(target, path, LinkKind.LOADS, entry.line)
+                facts.links.append(facts.main_scene)
+            else:
+                facts.links += _mentions_in(entry.value, path, entry.line)
+            if kind := _SETTINGS_SECTIONS.get(section.tag):
+                start = entry.start - len(entry.key) + entry.key.startswith('"')
+                facts.declared.append((kind, entry.name, start))
     return facts
 
 
@@ -170,6 +228,8 @@ def _read_import(data: bytes, path: str) -> Facts:
     document = Document.parse(data, path)
     for section in document.tagged("remap"):
         facts.uid = unquote(section.properties.get("uid", "")) or None
+    for section in document.tagged("deps"):
+        facts.generated = strings_in(section.properties.get("files", ""))
     for section in document.tagged("params"):
         facts.links += [
             link for entry in section.body for link in _mentions_in(entry.value, path, entry.line)

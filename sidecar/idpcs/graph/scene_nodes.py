@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from idpcs.formats.scene_text import ROOT, lineage, parent_of
-from idpcs.graph.facts import StoredNode
+from idpcs.formats.scene_text import ROOT, parent_of
+from idpcs.graph.resolve.nodes import UNKNOWN, Nodes
 from idpcs.graph.snapshot import Snapshot
 
 
@@ -29,7 +29,8 @@ Tree = dict[str, SceneNode]
 
 
 class SceneNodes:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, nodes: Nodes) -> None:
+        self._nodes = nodes
         self.snapshot = snapshot
         self._trees: dict[str, Tree] = {}
 
@@ -52,8 +53,18 @@ class SceneNodes:
             parent = nodes.get(parent_of(stored.path))
             # An index also counts the children inside an instance, which are not listed.
             are_siblings_known = parent is not None and (parent.path == ROOT or not parent.instance)
-            _attach(children, stored.path, stored.index if are_siblings_known else None)
-            nodes[stored.path] = self._node(scene, stored, nodes, inside)
+            _attach(children, stored.path, stored.place if are_siblings_known else None)
+            slot = self._nodes.at(scene, stored.path) or UNKNOWN
+            nodes[stored.path] = SceneNode(
+                scene,
+                stored.path,
+                stored.name,
+                slot.type,
+                slot.script,
+                slot.instance,
+                stored.properties,
+                stored.line,
+            )
         ordered: Tree = {}
         pending = [ROOT]
         while pending:
@@ -62,33 +73,6 @@ class SceneNodes:
                 ordered[path] = nodes[path]
             pending.extend(reversed(children.get(path, [])))
         return ordered
-
-    def _node(self, scene: str, stored: StoredNode, nodes: Tree, inside: frozenset[str]) -> SceneNode:
-        instance = self.snapshot.target(stored.instance) if stored.instance else None
-        source = None
-        if instance:
-            source = self.tree(instance, inside).get(ROOT)
-        elif not stored.type and (source := self._find(nodes, stored.path, inside)):
-            instance = source.instance
-        script = self.snapshot.target(stored.script) if stored.script else None
-        if source and "script" not in stored.properties:
-            script = source.script
-        kind = stored.type or (source.type if source else None)
-        return SceneNode(
-            scene, stored.path, stored.name, kind, script, instance, stored.properties, stored.line
-        )
-
-    def _find(self, nodes: Tree, path: str, inside: frozenset[str]) -> SceneNode | None:
-        """Looks into instances too, the outermost first, since its overrides win."""
-        if path in nodes:
-            return nodes[path]
-        for above in reversed(list(lineage(path))):
-            instance = nodes[above].instance if above in nodes else None
-            if instance and instance not in inside:
-                rest = path if above == ROOT else path.removeprefix(f"{above}/")
-                if found := self._find(self.tree(instance, inside), rest, inside | {instance}):
-                    return found
-        return None
 
 
 def _attach(children: dict[str, list[str]], path: str, index: int | None) -> None:

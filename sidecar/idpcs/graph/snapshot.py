@@ -1,37 +1,38 @@
-"""The facts of all files, joined into a graph. A snapshot never changes, so any thread may read it."""
+"""The facts of all files, joined by path, uid and global name. Any thread may read it."""
 
+import functools
+import re
 from collections.abc import Iterator
-
-import networkx as nx
 
 from idpcs.graph.facts import Facts, Link, LinkKind
 from idpcs.graph.readers import subject_of
 from idpcs.system.project import PROJECT_FILE
 
+_ABSOLUTE_NODE = re.compile(r"/root/(\w+)")
+
+Needs = dict[str, set[str]]
+
 
 class Snapshot:
-    """An edge leads from a file to one that it needs. Its key is a LinkKind, and it has a `line`."""
-
-    def __init__(self, files: set[str], facts: dict[str, Facts]) -> None:
+    def __init__(self, files: set[str], facts: dict[str, Facts], ignored: set[str]) -> None:
         self.files = files
+        self.ignored = ignored
+        """The files under a .gdignore or in a nested project. They can be loaded, but are not read."""
         self.facts = dict(sorted(facts.items()))
         self.settings = facts.get(PROJECT_FILE, Facts())
         self.classes: dict[str, str] = {}
+        self.generated: set[str] = set()
         self._uids: dict[str, str] = {}
-        # A .uid file that its script left behind must not take the uid from a file that exists.
-        for path in sorted(self.facts, key=lambda each: subject_of(each) not in files):
-            if uid := facts[path].uid:
-                self._uids.setdefault(uid, subject_of(path))
-            if (script := facts[path].outlines.get(path)) and script.class_name:
-                self.classes.setdefault(script.class_name, path)
-        self.autoloads = {name: self.target(link) for name, link in self.settings.autoloads.items()}
-
-        self.graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
         for path, known in self.facts.items():
-            source = subject_of(path)
-            for target, kind, line in self._edges(known):
-                if target != source and not self.graph.has_edge(source, target, kind):
-                    self.graph.add_edge(source, target, kind, line=line)
+            # A .uid file that its script left behind must not take the uid from a file that exists.
+            if known.uid and self._uids.get(known.uid) not in files:
+                self._uids[known.uid] = subject_of(path)
+            if (script := known.outlines.get(path)) and script.class_name:
+                self.classes.setdefault(script.class_name, path)
+            for name in known.classes:
+                self.classes.setdefault(name, path)
+            self.generated.update(known.generated)
+        self.autoloads = {name: self.target(link) for name, link in self.settings.autoloads.items()}
 
     def target(self, link: Link) -> str:
         """The file that a link means, which may not exist. A uid that no file has stands for itself."""
@@ -40,13 +41,41 @@ class Snapshot:
             return by_uid
         return link.path or by_uid or link.uid or ""
 
-    def _edges(self, facts: Facts) -> Iterator[tuple[str, LinkKind, int]]:
+    @functools.cached_property
+    def needs(self) -> Needs:
+        """For each file, those that it refers to."""
+        needs: Needs = {}
+        for path, facts in self.facts.items():
+            needs.setdefault(subject_of(path), set()).update(self._needed(facts))
+        return needs
+
+    @functools.cached_property
+    def needed_by(self) -> Needs:
+        users: Needs = {}
+        for path, targets in self.needs.items():
+            for target in targets:
+                users.setdefault(target, set()).add(path)
+        return users
+
+    @functools.cached_property
+    def embedded_by(self) -> Needs:
+        users: Needs = {}
+        for path, facts in self.facts.items():
+            for link in facts.links:
+                if link.kind is LinkKind.EMBEDS:
+                    users.setdefault(self.target(link), set()).add(path)
+        return users
+
+    def _needed(self, facts: Facts) -> Iterator[str]:
         for link in facts.links:
             target = self.target(link)
             if target in self.files or not link.is_guess:
-                yield target, link.kind, link.line
-        for name in sorted(facts.names.keys() & self.classes.keys()):
-            yield self.classes[name], LinkKind.USES_CLASS, facts.names[name]
-        for name in sorted(facts.names.keys() & self.autoloads.keys()):
-            yield self.autoloads[name], LinkKind.USES_AUTOLOAD, facts.names[name]
-            yield PROJECT_FILE, LinkKind.USES_AUTOLOAD, facts.names[name]
+                yield target
+        for script in facts.outlines.values():
+            yield from (self.classes[name] for name in script.identifiers.keys() & self.classes.keys())
+            names = {
+                *_ABSOLUTE_NODE.findall(facts.text or ""),
+                *(script.identifiers.keys() & self.autoloads.keys()),
+            }
+            for name in names & self.autoloads.keys():
+                yield from (self.autoloads[name], PROJECT_FILE)

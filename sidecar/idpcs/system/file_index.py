@@ -1,8 +1,9 @@
 """Which files a folder holds, and whether they have changed."""
 
+import contextlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from idpcs.system.files import digest
@@ -30,6 +31,10 @@ def fingerprint(versions: Versions) -> str:
     return digest(repr(sorted(versions.items())).encode())
 
 
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") and name != ".gdignore"
+
+
 def walk(
     folder: Path, prefix: str = RES, above: frozenset[Path] = frozenset()
 ) -> Iterator[tuple[str, Stamp]]:
@@ -39,7 +44,7 @@ def walk(
         return
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.startswith(".") and entry.name != ".gdignore":
+            if is_hidden(entry.name):
                 continue
             try:
                 if entry.is_dir():
@@ -68,6 +73,20 @@ class FileIndex:
                     continue
             self._known = found
             return {path: version for path, (_, version) in found.items()}
+
+    def rescan(self, paths: Iterable[str]) -> Versions:
+        """Looks at these files only, and takes the others to be as they were."""
+        with self._lock:
+            for path in paths:
+                file = self._root / path.removeprefix(RES)
+                known = self._known.pop(path, None)
+                with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+                    if file.is_file() and not any(map(is_hidden, path.removeprefix(RES).split("/"))):
+                        current = stamp(file.stat())
+                        self._known[path] = (
+                            known if known and known[0] == current else self._read(path, current)
+                        )
+            return {path: version for path, (_, version) in self._known.items()}
 
     def _read(self, path: str, current: Stamp) -> tuple[Stamp, str]:
         if current[0] > _LARGEST_HASHED_BYTES:

@@ -8,7 +8,7 @@ from idpcs.graph.project_graph import ProjectGraph
 from idpcs.ledger.snapshots import Snapshots
 from idpcs.policy.audit import AuditLog
 from idpcs.system.cancel import Cancellation
-from idpcs.system.file_index import Versions
+from idpcs.system.file_index import FileIndex, Versions
 from idpcs.system.workspace import Workspace
 from idpcs.workflow.book import Book
 from idpcs.workflow.consent import Consent
@@ -20,6 +20,7 @@ from idpcs.workflow.rehearsal import Rehearsals
 class Parts:
     workspace: Workspace
     graph: ProjectGraph
+    index: FileIndex
     book: Book
     snapshots: Snapshots
     rehearsals: Rehearsals

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from idpcs.adapters.godot.addon import require_godot_4
+from idpcs.adapters.godot.binaries import binary_reader
 from idpcs.adapters.godot.engine import remember_editor
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.ledger.snapshots import Snapshots
 from idpcs.policy.audit import AuditLog
 from idpcs.records.errors import IdpcsError
 from idpcs.system.cancel import Cancellation
+from idpcs.system.file_index import FileIndex
 from idpcs.system.workspace import Workspace
 from idpcs.workflow.book import Book
 from idpcs.workflow.commits import Commits
@@ -40,7 +42,7 @@ class Sidecar:
         self.stopping = threading.Event()
         self._workspace = workspace
         self._closing = Cancellation()
-        graph = ProjectGraph(project)
+        graph = ProjectGraph(project, binary_reader(workspace))
         snapshots = Snapshots(workspace.data / "snapshots")
         journal = Journal(project, snapshots, workspace.data / "journal.json")
         self.audit = AuditLog(workspace.data / "audit.jsonl")
@@ -56,6 +58,7 @@ class Sidecar:
         parts = Parts(
             workspace,
             graph,
+            FileIndex(project.root),
             self.book,
             snapshots,
             rehearsals,

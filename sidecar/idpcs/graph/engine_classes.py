@@ -1,0 +1,79 @@
+"""What the engine's own classes offer."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from idpcs.graph.model import Kind
+
+
+class EngineMember(NamedTuple):
+    kind: Kind
+    type: str = ""
+    """A property's, or what a method returns."""
+    fewest: int = 0
+    most: int | None = None
+    """The number of arguments. None is any."""
+
+
+@dataclass(eq=False)
+class ClassData:
+    bases: dict[str, str]
+    members: dict[str, dict[str, EngineMember]]
+    """By class, without the inherited ones."""
+    singletons: dict[str, str]
+    names: frozenset[str]
+    """The members of every class and of every built-in type."""
+
+    @classmethod
+    def from_api(cls, api: dict[str, Any]) -> "ClassData":
+        """From what `godot --dump-extension-api` writes."""
+        members = {each["name"]: _members(each) for each in api["classes"]}
+        members["Object"]["free"] = EngineMember(Kind.FUNCTION, most=0)
+        members["Object"]["script"] = EngineMember(Kind.VARIABLE)
+        groups = [*members.values(), *map(_members, api["builtin_classes"])]
+        return cls(
+            bases={each["name"]: each.get("inherits", "") for each in api["classes"]},
+            members=members,
+            singletons={each["name"]: each["type"] for each in api["singletons"]},
+            names=frozenset({"new", *(name for group in groups for name in group)}),
+        )
+
+    @functools.cached_property
+    def _inherited(self) -> dict[str, dict[str, EngineMember]]:
+        return {"": {}}
+
+    def members_of(self, name: str) -> dict[str, EngineMember]:
+        """With the inherited ones."""
+        if name not in self._inherited:
+            self._inherited[name] = self.members_of(self.bases.get(name, "")) | self.members.get(name, {})
+        return self._inherited[name]
+
+    def is_a(self, name: str, base: str) -> bool:
+        while name and name != base:
+            name = self.bases.get(name, "")
+        return name == base
+
+
+def _members(described: dict[str, Any]) -> dict[str, EngineMember]:
+    members = {}
+    values = (value for enum in described.get("enums", ()) for value in (enum, *enum["values"]))
+    for constant in (*described.get("constants", ()), *values):
+        members[constant["name"]] = EngineMember(Kind.CONSTANT)
+    for variable in (*described.get("properties", ()), *described.get("members", ())):
+        members[variable["name"]] = EngineMember(Kind.VARIABLE, variable["type"])
+        # Scripts can call accessors that the list of methods leaves out.
+        for accessor in filter(None, (variable.get("getter"), variable.get("setter"))):
+            members[accessor] = EngineMember(Kind.FUNCTION)
+    for signal in described.get("signals", ()):
+        count = len(signal.get("arguments", ()))
+        members[signal["name"]] = EngineMember(Kind.SIGNAL, "", count, count)
+    for method in described.get("methods", ()):
+        arguments = method.get("arguments", ())
+        members[method["name"]] = EngineMember(
+            Kind.FUNCTION,
+            method.get("return_value", {}).get("type", ""),
+            sum("default_value" not in argument for argument in arguments),
+            None if method["is_vararg"] else len(arguments),
+        )
+    return members

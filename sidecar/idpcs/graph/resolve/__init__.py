@@ -1,0 +1,1 @@
+"""Works out what the names in scripts and scenes refer to."""
