@@ -1,135 +1,23 @@
 """What the dock shows and asks for in each state, in a real window, against a scripted sidecar."""
 
-import itertools
-
 import pytest
 
-from tests.support.scripted_sidecar import scripted_sidecar, small_project, user_folders
-from tests.support.windowed import literal, wait_for, windowed_editor
+from tests.support.dock import (
+    DIFF,
+    MARKUP,
+    announce,
+    change,
+    display,
+    file,
+    is_in_sight,
+    is_typing,
+    moved,
+    refusal,
+    wait_for_caret,
+)
+from tests.support.windowed import literal, wait_for
 
 pytestmark = pytest.mark.xdist_group("dock_views")
-
-MARKUP = "[b]bold[/b] [img]res://x.png[/img] %s 金币"
-ACTIONS = {
-    "planning": ["cancel"],
-    "rehearsing": ["cancel"],
-    "asking": ["answer", "cancel"],
-    "review": ["approve", "revise", "reject"],
-    "applied": ["undo", "merge", "rollback"],
-    "undone": ["redo"],
-}
-DIFF = "@@ -9,3 +9,5 @@\n const C9 := 9\n-const C10 := 10\n+const A := 1\n+const B := 2\n+const C := 3\n const C11 := 11\n"  # noqa: E501
-_numbers = itertools.count()
-
-
-def file(path="res://player.gd", diff=DIFF, kind="modified"):
-    return {"path": path, "kind": kind, "added": diff.count("\n+"), "removed": 1, "diff": diff}
-
-
-def change(state="review", **fields):
-    number = next(_numbers)
-    levels = [
-        {"level": "syntax", "status": "passed", "detail": "1 script compiles."},
-        {"level": "intent", "status": "not_checked", "detail": "The plan has no acceptance checks."},
-    ]
-    evidence = {"levels": levels, "earlier_findings": 2, "engine": "4.6", "sandboxed": True, "seconds": 2}
-    return {
-        "intent": f"INT-{number}",
-        "change": f"CHG-{number}",
-        "statement": f"Wish number {number}.",
-        "state": state,
-        "actions": ACTIONS.get(state, []),
-        "created_at": "2027-01-02T03:04:05Z",
-        "progress": "",
-        "message": "",
-        "error": None,
-        "commit": None,
-        "branch": None,
-        "comments": [],
-        "candidates": [],
-        "code": [],
-        "findings": [],
-        "reloads": [],
-        "summary": "Splits a constant.",
-        "steps": ["Edit player.gd"],
-        "files": [file()],
-        "risk": "L3",
-        "risk_reasons": ["player.gd has new code"],
-        "verdict": "accept",
-        "evidence": evidence,
-        "tokens": 1200,
-        "dollars": 0.0123,
-        **fields,
-    }
-
-
-def moved(before, state):
-    return before | {"state": state, "actions": ACTIONS.get(state, [])}
-
-
-def refusal(kind, **details):
-    return {"error": {"code": 1, "message": f"Refused as {kind}.", "data": {"kind": kind, **details}}}
-
-
-def announce(sidecar, update):
-    sidecar.answers["change.show"] = {"result": update}
-    sidecar.send(method="change.updated", params=update)
-    return update
-
-
-def display(editor, sidecar, update):
-    announce(sidecar, update)
-    editor.wait_for_text(update["change"])
-    return update
-
-
-def is_in_sight(editor, name):
-    return editor.run(f"""
-        var button = remote.find_control(dock, {literal(name)})
-        var window = Rect2(Vector2.ZERO, tree.root.size).intersection(dock.get_global_rect())
-        return button != null and window.grow(1).encloses(button.get_global_rect())
-    """)
-
-
-def is_typing(editor):
-    return editor.run(
-        "var owner = tree.root.gui_get_focus_owner()\nreturn owner is TextEdit or owner is LineEdit"
-    )
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
-    project = small_project(tmp_path_factory.mktemp("project"))
-    with (
-        scripted_sidecar(home) as sidecar,
-        windowed_editor(project, user_folders(home), scene="res://main.tscn") as editor,
-    ):
-        editor.wait_until_connected()
-        yield editor, sidecar
-
-
-@pytest.fixture
-def sidecar(window):
-    window[1].requests.clear()
-    return window[1]
-
-
-@pytest.fixture
-def editor(window):
-    editor = window[0]
-    editor.run("""
-        dock.session.change = {}
-        dock.session.refusal = {}
-        dock.session.dismiss_queued()
-        dock.session.opened.emit()
-        remote.find_control(dock, "IntentText").text = ""
-        EditorInterface.get_selection().clear()
-        tree.root.gui_release_focus()
-    """)
-    earlier = len(editor.problems())
-    yield editor
-    assert editor.problems()[earlier:] == []
 
 
 def test_an_example_can_be_sent_with_the_selection(editor, sidecar):
@@ -358,11 +246,7 @@ def test_a_finding_opens_the_line_that_the_project_has(editor, sidecar, state, l
     finding = {"level": "syntax", "file": "res://player.gd", "line": line, "message": "Wrong."}
     display(editor, sidecar, change(state, findings=[finding]))
     editor.click(f"player.gd:{line}")
-    editor.wait(f"""
-        var open = EditorInterface.get_script_editor().get_current_editor()
-        var shown = open != null and open.is_visible_in_tree()
-        return shown and open.get_base_editor().get_caret_line() == {caret - 1}
-    """)
+    wait_for_caret(editor, caret)
 
 
 def test_a_finding_in_a_new_file_scrolls_to_its_line_in_the_diff(editor, sidecar):
@@ -378,51 +262,3 @@ def test_a_finding_in_a_new_file_scrolls_to_its_line_in_the_diff(editor, sidecar
                 return page.get_line(row) == "line 222"
     """)
     editor.screenshot("dock-finding-in-diff")
-
-
-@pytest.mark.heavy
-@pytest.mark.parametrize(
-    ("name", "size", "settings"),
-    [
-        ("light", (1600, 900), 'interface/theme/color_preset = "Light"\ninterface/theme/preset = "Light"'),
-        ("double", (2560, 1440), "interface/editor/display_scale = 6"),
-        ("narrow", (1180, 680), "interface/editor/display_scale = 2"),
-    ],
-    ids=["light", "double", "narrow"],
-)
-def test_the_buttons_stay_in_sight_in_other_editors(tmp_path, name, size, settings):
-    (tmp_path / "config/godot").mkdir(parents=True)
-    header = '[gd_resource type="EditorSettings" format=3]\n\n[resource]\n'
-    (tmp_path / "config/godot/editor_settings-4.5.tres").write_text(
-        header + settings + "\n", encoding="utf-8"
-    )
-    project = small_project(tmp_path / "project")
-    with (
-        scripted_sidecar(tmp_path) as sidecar,
-        windowed_editor(project, user_folders(tmp_path), scene="res://main.tscn", size=size) as editor,
-    ):
-        editor.wait_until_connected()
-        finding = {"level": "syntax", "file": "res://player.gd", "line": 11, "message": "B is never used."}
-        display(
-            editor, sidecar, change(findings=[finding], reloads=["res://main.tscn"], comments=["w" * 200])
-        )
-        editor.wait('return not remote.find_control(dock, "Approve").disabled')
-        editor.screenshot(f"dock-{name}")
-        assert all(is_in_sight(editor, button) for button in ("Approve", "Revise", "Reject", "Rehearse"))
-        assert editor.run("return EditorInterface.get_editor_scale()") == (2 if name == "double" else 1)
-        assert editor.run('return dock.get_theme_color("font_color", "IdpcsText").v < 0.5') == (
-            name == "light"
-        )
-        assert editor.problems() == []
-
-
-@pytest.mark.heavy
-def test_the_dock_follows_a_change_of_theme(editor, sidecar):
-    display(editor, sidecar, change())
-    editor.run("""
-        var settings = EditorInterface.get_editor_settings()
-        var name = "interface/theme/color_preset"
-        settings.set_setting(name if settings.has_setting(name) else "interface/theme/preset", "Light")
-    """)
-    assert editor.wait('return remote.find_control(dock, "Statement").get_theme_color("font_color").v < 0.5')
-    editor.screenshot("dock-theme-switched")

@@ -16,6 +16,12 @@ from tests.support.windowed import PATIENCE_SECONDS, wait_for
 
 ADDONS = Path(__file__).parents[2] / "godot_addon/addons"
 TOKEN = "scripted"
+USUAL_ANSWERS = {
+    "editor.attach": {"result": {}},
+    "change.list": {"result": {"changes": []}},
+    "command.complete": {"result": {"completions": []}},
+    "intent.in_force": {"result": {"intents": []}},
+}
 _PROJECT = """config_version=5
 
 [editor_plugins]
@@ -46,6 +52,7 @@ def small_project(folder):
     (folder / "main.tscn").write_text(_SCENE, encoding="utf-8")
     constants = "".join(f"const C{line} := {line}\n" for line in range(2, 61))
     (folder / "player.gd").write_text("extends Node2D\n" + constants, encoding="utf-8")
+    (folder / "design.md").write_text("# Design\n\nIntro.\n\n## Double jump\n", encoding="utf-8")
     return folder
 
 
@@ -59,11 +66,7 @@ class ScriptedSidecar:
     def __init__(self, home):
         self.port = None
         self.requests = []
-        self.answers = {
-            "editor.attach": {"result": {}},
-            "change.list": {"result": {"changes": []}},
-            "command.complete": {"result": {"completions": []}},
-        }
+        self.answers = dict(USUAL_ANSWERS)
         """By method: the reply's `result` or `error`. Any other request is left waiting."""
         self.launcher = home / f"config/idpcs/launchers/{__version__}.json"
         self._launch_log = home / "launches"
@@ -89,6 +92,16 @@ class ScriptedSidecar:
         request = wait_for(lambda: next((r for r in self.requests if r["method"] == method), None), method)
         self.requests.remove(request)
         return request["params"]
+
+    def answer(self, method, wanted, **reply):
+        """Answers a request that was left waiting: the one whose parameters include `wanted`."""
+
+        def matches(request):
+            return request["method"] == method and wanted.items() <= request["params"].items()
+
+        request = wait_for(lambda: next(filter(matches, self.requests), None), f"{method} {wanted}")
+        self.requests.remove(request)
+        self.send(id=request["id"], **reply)
 
     def send(self, **message):
         self._client.send(json.dumps({"jsonrpc": "2.0", **message}))

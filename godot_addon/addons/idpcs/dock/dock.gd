@@ -3,6 +3,7 @@ extends VBoxContainer
 ## The dock: the intent box, and below it the page that fits the moment.
 
 const Applier := preload("../apply/applier.gd")
+const InForce := preload("intents/in_force.gd")
 const Link := preload("../link/link.gd")
 const Session := preload("session.gd")
 const Style := preload("style.gd")
@@ -12,25 +13,45 @@ const NARROWEST := 220
 const QUEUED_CHARACTERS := 80
 
 var session: Session
+var in_force: InForce
+
+@onready var _pages: Dictionary[Button, Control] = {
+	%ShowProject: %ProjectPage,
+	%ShowIntents: %IntentsPage,
+	%ShowPlay: %PlayPage,
+	%ShowHistory: %HistoryPage,
+	%ShowSettings: %SettingsPage,
+}
 
 
 ## The views do nothing until this is called, so they can be edited as ordinary scenes.
 func start(plugin: EditorPlugin, link: Link, applier: Applier) -> void:
 	session = Session.new(link, applier)
+	in_force = InForce.new(link)
 	custom_minimum_size.x = NARROWEST * EditorInterface.get_editor_scale()
 	_restyle()
 	EditorInterface.get_base_control().theme_changed.connect(_restyle, CONNECT_DEFERRED)
 	%IntentBox.start(session, plugin)
 	%ChangePage.start(session, plugin)
 	%WelcomePage.start()
+	%ProjectPage.start(link)
+	%IntentsPage.start(in_force, link)
+	%Alarm.start(in_force)
+	%PlayPage.start(session)
 	%HistoryPage.start(session)
 	%SettingsPage.start(link)
 	%SetupPage.start(link)
 	for page: Control in [%ChangePage, %WelcomePage]:
 		page.edit_requested.connect(%IntentBox.edit)
 		page.settings_requested.connect(%ShowSettings.set_pressed.bind(true))
-	%ShowHistory.toggled.connect(_update.unbind(1))
-	%ShowSettings.toggled.connect(_update.unbind(1))
+	for button in _pages:
+		button.toggled.connect(_update.unbind(1))
+	%ShowProject.pressed.connect(%ProjectPage.focus)
+	%WelcomePage.project_requested.connect(_show_project)
+	%WelcomePage.play_requested.connect(%ShowPlay.set_pressed.bind(true))
+	%ChangePage.impact_requested.connect(_show_impact)
+	%Alarm.list_requested.connect(%ShowIntents.set_pressed.bind(true))
+	in_force.changed.connect(_update)
 	%ShowQueued.pressed.connect(func() -> void: session.open(session.queued.keys()[-1]))
 	%DismissQueued.pressed.connect(session.dismiss_queued)
 	session.changed.connect(_update)
@@ -39,8 +60,8 @@ func start(plugin: EditorPlugin, link: Link, applier: Applier) -> void:
 
 
 func bring_forward() -> void:
-	%ShowHistory.button_pressed = false
-	%ShowSettings.button_pressed = false
+	for button in _pages:
+		button.button_pressed = false
 	# The dock may be behind another tab. Godot 4.6 wraps it in a control of its own.
 	var tab: Node = self
 	while tab.get_parent() is Control and tab.get_parent() is not TabContainer:
@@ -49,15 +70,31 @@ func bring_forward() -> void:
 		tab.show()
 
 
+func _show_project() -> void:
+	%ShowProject.button_pressed = true
+	%ProjectPage.focus()
+
+
+func _show_impact(id: String) -> void:
+	%ShowProject.button_pressed = true
+	%ProjectPage.show_impact(id)
+
+
 func _restyle() -> void:
 	theme = Style.new().theme
 
 
 func _update() -> void:
+	%ShowIntents.visible = not in_force.intents.is_empty()
+	if not %ShowIntents.visible:
+		%ShowIntents.set_pressed_no_signal(false)
 	var page := _choose_page()
+	# That page says the same, and more.
+	%Alarm.visible = not in_force.alarms.is_empty() and page != %IntentsPage
 	for other: Control in %Pages.get_children():
 		other.visible = other == page
-	%Connection.text = "Starting the sidecar…" if session.link.state == Link.State.CONNECTING else ""
+	%Connection.visible = session.link.state == Link.State.CONNECTING
+	%Rule.visible = not %Connection.visible
 	%Queued.visible = not session.queued.is_empty()
 	if session.queued:
 		var newest: String = session.queued.values()[-1].statement.replace("\n", " ")
@@ -68,8 +105,7 @@ func _update() -> void:
 func _choose_page() -> Control:
 	if session.link.state in [Link.State.MISSING, Link.State.FAILED]:
 		return %SetupPage
-	if %ShowSettings.button_pressed:
-		return %SettingsPage
-	if %ShowHistory.button_pressed:
-		return %HistoryPage
+	for button in _pages:
+		if button.button_pressed:
+			return _pages[button]
 	return %ChangePage if session.change or session.refusal or session.busy else %WelcomePage

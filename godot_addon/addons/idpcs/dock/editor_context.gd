@@ -2,6 +2,12 @@
 extends RefCounted
 ## Reads the editor's selection, and takes the user to a place in the project.
 
+const NODE_MARK := "#node:"
+## The editor tells of a new selection a few frames after it is made.
+const OPENING_FRAMES := 4
+
+static var _opened_at_frame := -OPENING_FRAMES
+
 
 ## The protocol's `selection`.
 static func selection() -> Dictionary:
@@ -26,10 +32,28 @@ static func describe_selection() -> String:
 	return "%s in %s" % [", ".join(names), scene] if names else scene
 
 
+## Whether the selection is changing because the dock has opened something.
+static func is_opening() -> bool:
+	return Engine.get_process_frames() - _opened_at_frame < OPENING_FRAMES
+
+
+## Opens an element of the project's graph: a node is selected, and anything else is shown at its line.
+static func open_element(element: Dictionary) -> void:
+	if not element.get("path"):
+		return
+	if element.kind != "node":
+		open(element.path, int(element.line) if element.get("line") else 0)
+	elif open(element.path):
+		_select_node(element.path, element.id.trim_prefix(element.path + NODE_MARK))
+
+
 ## Returns false if the project has no such file. [param line] counts from 1; 0 is no line.
 static func open(path: String, line := 0) -> bool:
 	if not path.begins_with("res://") or not FileAccess.file_exists(path):
 		return false
+	_opened_at_frame = Engine.get_process_frames()
+	if path == "res://project.godot":
+		return _open_project_settings()
 	if path.get_extension() in ["tscn", "scn"]:
 		EditorInterface.open_scene_from_path(path)
 		_select_node_at(path, line)
@@ -39,6 +63,8 @@ static func open(path: String, line := 0) -> bool:
 		EditorInterface.set_main_screen_editor("Script")
 		EditorInterface.edit_script(resource, line if line > 0 else -1)
 		_center_caret()
+	elif (resource is Shader or resource is ShaderInclude or _is_text(path)) and _open_text(path, line):
+		return true
 	elif resource:
 		EditorInterface.edit_resource(resource)
 	elif EditorInterface.get_resource_filesystem().get_file_type(path):
@@ -46,6 +72,29 @@ static func open(path: String, line := 0) -> bool:
 	else:
 		return false
 	return true
+
+
+static func _is_text(path: String) -> bool:
+	return EditorInterface.get_resource_filesystem().get_file_type(path) == "TextFile"
+
+
+## Only Find in Files can open a shader or a plain text at a line. It is no public part of the editor.
+static func _open_text(path: String, line: int) -> bool:
+	var scripts := EditorInterface.get_script_editor()
+	for connection in scripts.get_incoming_connections():
+		if connection.signal.get_name() == "result_selected":
+			connection.signal.emit(path, maxi(line, 1), 0, 0)
+			return true
+	return false
+
+
+static func _open_project_settings() -> bool:
+	for dialog in EditorInterface.get_base_control().find_children(
+		"*", "ProjectSettingsEditor", false, false
+	):
+		dialog.popup_centered_ratio()
+		return true
+	return false
 
 
 ## The script editor has its size only once it has been on show.
@@ -59,15 +108,18 @@ static func _center_caret() -> void:
 
 ## The editor shows no scene as text, so the nearest thing to a line is the node that it describes.
 static func _select_node_at(scene: String, line: int) -> void:
-	var root := EditorInterface.get_edited_scene_root()
-	if line < 1 or scene.get_extension() != "tscn" or root == null or root.scene_file_path != scene:
+	if line < 1 or scene.get_extension() != "tscn":
 		return
 	var above := "\n".join(FileAccess.get_file_as_string(scene).split("\n").slice(0, line))
 	var header := RegEx.create_from_string(r'^\[node name="([^"]*)"(?:.* parent="([^"]*)")?')
 	var found := header.search(above.substr(above.rfind("\n[") + 1))
 	if found:
 		var parent := found.get_string(2)
-		var node := root.get_node_or_null(parent.path_join(found.get_string(1))) if parent else root
-		if node:
-			EditorInterface.get_selection().clear()
-			EditorInterface.get_selection().add_node(node)
+		_select_node(scene, parent.path_join(found.get_string(1)) if parent else ".")
+
+
+static func _select_node(scene: String, path: String) -> void:
+	var root := EditorInterface.get_edited_scene_root()
+	if root and root.scene_file_path == scene and root.has_node(path):
+		EditorInterface.get_selection().clear()
+		EditorInterface.get_selection().add_node(root.get_node(path))

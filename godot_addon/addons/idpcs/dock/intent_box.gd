@@ -27,6 +27,11 @@ func start(session: Session, plugin: EditorPlugin) -> void:
 	_text.focus_exited.connect(_completions.hide)
 	_completions.item_clicked.connect(_accept.unbind(2))
 	%Pause.timeout.connect(_complete)
+	%Attach.pressed.connect(%Attachments.choose)
+	%Attachments.changed.connect(_update)
+	%PictureDrop.watch(_text)
+	%PictureDrop.file_received.connect(%Attachments.add_file)
+	%PictureDrop.image_received.connect(%Attachments.add.bind("The pasted picture"))
 	%Rehearse.pressed.connect(_submit)
 	_update()
 
@@ -39,17 +44,24 @@ func edit(text: String) -> void:
 func _update() -> void:
 	%Selection.text = EditorContext.describe_selection()
 	%Selection.tooltip_text = 'Goes along with the intent, as "this":\n' + %Selection.text
-	%Rehearse.disabled = _text.text.strip_edges().is_empty() or not _session.is_ready()
+	%Rehearse.disabled = not (_is_complete() and _session.is_ready())
+
+
+func _is_complete() -> bool:
+	return not (_text.text.strip_edges().is_empty() or %Attachments.is_reading())
 
 
 func _submit() -> void:
 	var typed := _text.text
-	if typed.strip_edges().is_empty() or _session.busy:
+	if not _is_complete() or _session.busy:
 		return
 	# A text field would keep Ctrl+Z for itself.
 	get_viewport().gui_release_focus()
-	if await _session.propose(typed.strip_edges(), EditorContext.selection()) and _text.text == typed:
-		_text.text = ""
+	var pictures: Array = %Attachments.pictures()
+	if await _session.propose(typed.strip_edges(), EditorContext.selection(), pictures):
+		%Attachments.remove(pictures)
+		if _text.text == typed:
+			_text.text = ""
 
 
 func _on_text_changed() -> void:

@@ -7,6 +7,7 @@ signal changed
 signal opened
 
 const Applier := preload("../apply/applier.gd")
+const Approval := preload("approval.gd")
 const Link := preload("../link/link.gd")
 
 const HISTORY_LIMIT := 500
@@ -14,8 +15,11 @@ const WORKING: Array[String] = ["planning", "rehearsing"]
 const WAITING: Array[String] = ["planning", "rehearsing", "asking", "review"]
 ## A change in one of these states has nothing left to read or decide, so another may take its place.
 const SETTLED: Array[String] = ["undone", "kept", "rolled_back", "rejected", "revised", "cancelled"]
+## Actions whose method is not "change." and their name.
+const METHODS := {"score": "intent.score"}
 
 var link: Link
+var approval := Approval.new()
 ## The change on show; empty at first.
 var change := {}
 ## Why the last step was refused: the error, with that step's "action" and "params".
@@ -37,6 +41,7 @@ func _init(sidecar: Link, applier: Applier) -> void:
 	link.connected.connect(_catch_up)
 	link.notified.connect(_on_notified)
 	link.state_changed.connect(changed.emit)
+	approval.changed.connect(changed.emit)
 	applier.refused.connect(_on_refused)
 
 
@@ -45,13 +50,18 @@ func is_ready() -> bool:
 
 
 ## Returns whether the sidecar took the intent.
-func propose(text: String, selection: Dictionary) -> bool:
+func propose(text: String, selection: Dictionary, pictures := []) -> bool:
 	var request := Crypto.new().generate_random_bytes(16).hex_encode()
-	return await _perform("propose", {"text": text, "selection": selection, "request": request})
+	var params := {"text": text, "selection": selection, "request": request}
+	if pictures:
+		params.pictures = pictures
+	return await _perform("propose", params)
 
 
 ## Does one of the current change's actions. Returns whether it was done.
 func act(action: String, params := {}) -> bool:
+	if action == "approve":
+		params = params.merged(approval.params())
 	return await _perform(action, params.merged({"id": change.change}, true))
 
 
@@ -61,6 +71,10 @@ func open(id: String) -> bool:
 
 func list_history() -> Dictionary:
 	return await link.request("change.list", {"limit": HISTORY_LIMIT})
+
+
+func save_open_work() -> void:
+	await _applier.save_open_work()
 
 
 func dismiss_queued() -> void:
@@ -77,9 +91,9 @@ func _perform(action: String, params: Dictionary) -> bool:
 	changed.emit()
 	if action == "propose":
 		opened.emit()
-	if action in ["propose", "revise"] and link.state == Link.State.CONNECTED:
-		await _applier.save_open_work()
-	var reply := await link.request("change." + action, params)
+	if action in ["propose", "revise", "supersede"] and link.state == Link.State.CONNECTED:
+		await save_open_work()
+	var reply := await link.request(METHODS.get(action, "change." + action), params)
 	busy = ""
 	if reply.has("error"):
 		refusal = reply.error.merged({"action": action, "params": params})
@@ -98,7 +112,10 @@ func _show(next: Dictionary) -> void:
 	if next.change != change.get("change") or next.state != change.get("state"):
 		refusal = {}
 	change = next
+	approval.follow(next)
 	queued.erase(next.change)
+	for variant: Dictionary in next.get("variants", []):
+		queued.erase(variant.change)
 
 
 func _on_notified(method: String, params: Dictionary) -> void:
@@ -112,6 +129,9 @@ func _on_notified(method: String, params: Dictionary) -> void:
 func _offer(other: Dictionary) -> void:
 	if other.change == change.get("change"):
 		_show(other)
+	elif _is_variant(other):
+		queued.erase(other.change)
+		_follow_variant(other)
 	elif _is_vacant():
 		_show(other)
 		_is_chosen = false
@@ -120,6 +140,21 @@ func _offer(other: Dictionary) -> void:
 	else:
 		queued.erase(other.change)
 	changed.emit()
+
+
+func _is_variant(other: Dictionary) -> bool:
+	var is_on_show := func(variant: Dictionary) -> bool: return variant.change == change.get("change")
+	return change.get("state", "") in WAITING and other.get("variants", []).any(is_on_show)
+
+
+## A variant has its place beside the change on show, so it does not wait in the banner.
+func _follow_variant(other: Dictionary) -> void:
+	var variants: Array = change.variants.filter(
+		func(variant: Dictionary) -> bool: return variant.change != other.change
+	)
+	if other.state in WAITING:
+		variants.append({"change": other.change, "summary": other.summary, "verdict": other.verdict})
+	change = change.merged({"variants": variants}, true)
 
 
 func _is_vacant() -> bool:

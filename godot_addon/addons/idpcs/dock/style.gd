@@ -11,8 +11,19 @@ const TONES := {
 }
 const BUTTON_STATES: Array[String] = ["normal", "hover", "pressed", "hover_pressed", "disabled"]
 const FONT_STATES: Array[String] = [
-	"font_color", "font_hover_color", "font_focus_color", "font_pressed_color"
+	"font_color", "font_hover_color", "font_focus_color", "font_pressed_color", "font_hover_pressed_color"
 ]
+const ICON_BUTTONS := {
+	"IdpcsProject": "Search",
+	"IdpcsIntents": "Lock",
+	"IdpcsPlay": "Joypad",
+	"IdpcsHistory": "History",
+	"IdpcsSettings": "Tools",
+	"IdpcsClose": "Close",
+	"IdpcsAttach": "Image",
+	"IdpcsCentre": "GraphEdit",
+	"IdpcsBack": "Back",
+}
 
 var theme := Theme.new()
 
@@ -27,6 +38,8 @@ func _init() -> void:
 	_add_text()
 	_add_code()
 	_add_buttons()
+	_add_icon_buttons()
+	_add_drawings()
 
 
 func _add_containers() -> void:
@@ -42,6 +55,7 @@ func _add_containers() -> void:
 		theme.set_color(tone, "Idpcs", color)
 		_label("Idpcs" + tone, color.darkened(0.3) if _text.v < 0.5 else color, true)
 	theme.set_stylebox("panel", _vary("IdpcsPage", "ScrollContainer"), _box(Color.TRANSPARENT, 2, 4))
+	theme.set_stylebox("panel", _vary("IdpcsElement", "PanelContainer"), _box(Color(_text, 0.06), 5, 3))
 	theme.set_stylebox("panel", _vary("IdpcsHeader", "PanelContainer"), _box(Color(_text, 0.08), 5, 3))
 	var popup := _box(_editor.get_color("base_color", "Editor"), 4, 4)
 	popup.set_border_width_all(maxi(1, roundi(_scale)))
@@ -77,14 +91,40 @@ func _add_buttons() -> void:
 	_button("IdpcsEntry", _text, [0.06, 0.14, 0.06, 0.14, 0.03], 6, 3)
 	_button("IdpcsLink", _accent, [0.0, 0.12, 0.2, 0.2, 0.0], 0, 0)
 	_button("IdpcsFold", _text, [0.0, 0.0, 0.0, 0.0, 0.0], 0, 0)
+	_button("IdpcsPlace", _accent, [0.0, 0.12, 0.2, 0.2, 0.0], 0, 0)
+	theme.set_font_size("font_size", "IdpcsPlace", _font_size(true))
+	_button("IdpcsToggle", _text, [0.06, 0.14, 0.0, 0.0, 0.03], 6, 4)
+	for state: String in ["pressed", "hover_pressed"]:
+		theme.set_stylebox(state, "IdpcsToggle", _box(Color(_accent, 0.28), 6, 4))
 	for state in FONT_STATES:
+		theme.set_color(state, "IdpcsPlace", Color(_text, _text.a * 0.8))
+		theme.set_color(state, "IdpcsToggle", _text)
 		theme.set_color(state, "IdpcsFold", _text)
 		theme.set_color(state, "IdpcsPrimary", _editor.get_color("font_hover_color", "Button"))
 		theme.set_color(state, "IdpcsEntry", _text)
 		theme.set_color(state, "IdpcsLink", _accent)
-	for page: Array in [["IdpcsHistory", "History"], ["IdpcsSettings", "Tools"], ["IdpcsClose", "Close"]]:
-		_button(page[0], _text, [0.0, 0.12, 0.18, 0.22, 0.0], 5, 4)
-		theme.set_icon("icon", page[0], _editor.get_icon(page[1], "EditorIcons"))
+
+
+func _add_icon_buttons() -> void:
+	for type: String in ICON_BUTTONS:
+		_button(type, _text, [0.0, 0.12, 0.18, 0.22, 0.0], 5, 4)
+		theme.set_icon("icon", type, _editor.get_icon(ICON_BUTTONS[type], "EditorIcons"))
+	for fold: Array in [["IdpcsFolded", "GuiTreeArrowRight"], ["IdpcsUnfolded", "GuiTreeArrowDown"]]:
+		theme.set_icon("icon", _vary(fold[0], "IdpcsFold"), _editor.get_icon(fold[1], "EditorIcons"))
+	# A pressed toggle keeps the colour of its icon, which says something of its own.
+	for state: String in ["icon_pressed_color", "icon_hover_pressed_color"]:
+		theme.set_color(state, "IdpcsToggle", Color.WHITE)
+
+
+func _add_drawings() -> void:
+	var base := _editor.get_color("base_color", "Editor")
+	var canvas := base.lerp(Color(_text, 1.0), 0.05)
+	theme.set_color("Base", "Idpcs", base)
+	theme.set_color("Line", "Idpcs", base.lerp(Color(_text, 1.0), 0.4))
+	theme.set_stylebox("panel", "IdpcsMap", _box(canvas, 0, 0))
+	theme.set_stylebox("name", "IdpcsMap", _box(Color(canvas, 0.85), 0, 0))
+	_label("IdpcsCaption", _text, true)
+	theme.set_stylebox("normal", "IdpcsCaption", _box(Color(base, 0.9), 4, 1))
 
 
 func _label(type: String, color: Color, small: bool) -> void:

@@ -35,6 +35,46 @@ const CHECKS := {
 	"passed": ["ImportCheck", ""],
 	"failed": ["StatusError", ": failed"],
 	"not_checked": ["GuiRadioUnchecked", ": not checked"],
+	"pending": ["Timer", ": waits for your score"],
+}
+const QUESTION := ["One question first", "NodeInfo", "Info", ""]
+const SEVERITIES := {"error": "StatusError", "warning": "StatusWarning", "note": "NodeInfo"}
+## The icon for each kind of element in the project's graph.
+const KINDS := {
+	"scene": "PackedScene",
+	"script": "Script",
+	"shader": "Shader",
+	"model": "MeshInstance3D",
+	"audio": "AudioStream",
+	"translation": "Translation",
+	"document": "TextFile",
+	"settings": "Tools",
+	"asset": "File",
+	"node": "Node",
+	"class": "ClassList",
+	"function": "MemberMethod",
+	"signal": "MemberSignal",
+	"variable": "MemberProperty",
+	"constant": "MemberConstant",
+	"mesh": "Mesh",
+	"skeleton": "Skeleton3D",
+	"animation": "Animation",
+	"material": "StandardMaterial3D",
+	"data_schema": "Dictionary",
+	"test": "Debug",
+	"build_target": "Godot",
+	"feature": "TextFile",
+	"decision": "TextFile",
+	"autoload": "Environment",
+	"action": "InputEventAction",
+	"group": "Groups",
+	"message": "Translation",
+	"system": "Folder",
+	"commit": "VcsBranches",
+	"release": "VcsBranches",
+	"intent": "Lock",
+	"change_set": "Edit",
+	"evidence": "ImportCheck",
 }
 const BUSY := {
 	"propose": "Sending…",
@@ -45,6 +85,7 @@ const BUSY := {
 	"merge": "Checking and committing…",
 	"rollback": "Checking and rolling back…",
 	"cancel": "Cancelling…",
+	"supersede": "Sending…",
 }
 
 
@@ -52,7 +93,52 @@ static func status(change: Dictionary) -> Dictionary:
 	var row: Array = STATES.get(change.state, [change.state, "Info", "Plain", ""])
 	if change.state == "review":
 		row = VERDICTS.get(change.verdict, row)
+	elif is_question(change):
+		row = QUESTION
 	return {"title": row[0], "icon": row[1], "tone": row[2], "hint": row[3]}
+
+
+static func is_question(change: Dictionary) -> bool:
+	return change.state == "failed" and change.get("question") != null
+
+
+static func icon_of(element: Dictionary) -> String:
+	return KINDS.get(element.kind, "Object")
+
+
+static func dependants(number: int, subject: String) -> String:
+	if number == 0:
+		return "Nothing else depends on %s" % subject
+	return "%s depend%s on %s" % [count(number, "thing"), "s" if number == 1 else "", subject]
+
+
+static func pixels_changed(picture: Dictionary) -> String:
+	if picture.before == null:
+		return "New, so there is no picture from before"
+	if picture.changed == 0:
+		return "Looks the same"
+	var share := "Under 0.1%" if picture.changed < 0.001 else "%.1f%%" % (100 * picture.changed)
+	return share + " of the pixels changed"
+
+
+## A line for each measure. Those that end in _before and _after share one.
+static func measures(values: Dictionary) -> PackedStringArray:
+	var lines := PackedStringArray()
+	for key: String in values:
+		var stem := key.trim_suffix("_before").trim_suffix("_after")
+		var figure := _figure(values[key])
+		if values.has_all([stem + "_before", stem + "_after"]):
+			if key.ends_with("_before"):
+				continue
+			figure = "%s → %s" % [_figure(values[stem + "_before"]), figure]
+			key = stem
+		var unit := " ms" if "_ms" in key else ""
+		lines.append("%s: %s%s" % [sentence_case(key.replace("_ms", "_time")), figure, unit])
+	return lines
+
+
+static func _figure(value: float) -> String:
+	return String.num(value, 2).trim_suffix(".0")
 
 
 ## What the rehearsal did and did not check, short enough to stand beside the verdict.
@@ -78,6 +164,15 @@ static func count(number: int, noun: String) -> String:
 
 static func short_path(path: String) -> String:
 	return path.trim_prefix("res://")
+
+
+## 0 where the protocol has null.
+static func line_of(located: Dictionary, field := "line") -> int:
+	return int(located[field]) if located.get(field) else 0
+
+
+static func place(path: String, line: int) -> String:
+	return short_path(path) + (":%d" % line if line else "")
 
 
 ## Laying out a very long text would stall the editor.

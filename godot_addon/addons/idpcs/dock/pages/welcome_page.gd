@@ -4,6 +4,8 @@ extends ScrollContainer
 
 signal edit_requested(example: String)
 signal settings_requested
+signal project_requested
+signal play_requested
 
 const Rows := preload("../parts/rows.gd")
 
@@ -22,3 +24,5 @@ func start() -> void:
 	%Commands.fill("Commands need no model", COMMANDS, Rows.choice.bind(edit_requested.emit))
 	%Sentences.fill("With a model, say anything", SENTENCES, Rows.choice.bind(edit_requested.emit))
 	%ChooseModel.pressed.connect(settings_requested.emit)
+	%OpenProject.pressed.connect(project_requested.emit)
+	%OpenPlay.pressed.connect(play_requested.emit)

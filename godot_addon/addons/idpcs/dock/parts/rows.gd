@@ -2,6 +2,9 @@
 extends RefCounted
 ## Makes the rows that lists are filled with.
 
+const EditorContext := preload("../editor_context.gd")
+const Words := preload("../words.gd")
+
 const NOTE := preload("note.tscn")
 const CHOICE := preload("choice.tscn")
 
@@ -13,6 +16,25 @@ static func note(icon: String, title: String, detail := "", on_click := Callable
 ## A wide button whose text is handed to [param on_click].
 static func choice(text: String, on_click: Callable) -> Control:
 	var button: Button = CHOICE.instantiate()
-	button.text = text
+	button.text = Words.clip(text)
 	button.pressed.connect(on_click.bind(text))
 	return button
+
+
+static func file(path: String) -> Control:
+	return note("File", Words.short_path(path), "", EditorContext.open.bind(path))
+
+
+## [param open] takes the finding's file and line.
+static func finding(found: Dictionary, open: Callable = EditorContext.open) -> Control:
+	var icon: String = Words.SEVERITIES.get(found.get("severity"), "StatusError")
+	if not found.get("file"):
+		return note(icon, found.message)
+	var line := Words.line_of(found)
+	return note(icon, Words.place(found.file, line), found.message, open.bind(found.file, line))
+
+
+static func clear(list: Node) -> void:
+	for row in list.get_children():
+		list.remove_child(row)
+		row.queue_free()

@@ -4,6 +4,7 @@ extends VBoxContainer
 
 signal edit_requested(statement: String)
 signal settings_requested
+signal impact_requested(id: String)
 
 const EditorContext := preload("../editor_context.gd")
 const Rows := preload("../parts/rows.gd")
@@ -22,6 +23,9 @@ func start(session: Session, plugin: EditorPlugin) -> void:
 	session.changed.connect(_update)
 	visibility_changed.connect(_on_visibility_changed)
 	%Report.revealed.connect(_scroll_to)
+	%Report.impact_requested.connect(impact_requested.emit)
+	for view: Control in [%Variants, %Concerns, %Report]:
+		view.start(session)
 	%Actions.start(session, plugin)
 	%Actions.edit_requested.connect(edit_requested.emit)
 	%Actions.settings_requested.connect(settings_requested.emit)
@@ -31,7 +35,9 @@ func _update() -> void:
 	var change := _session.change
 	%Change.visible = not change.is_empty()
 	if change and not is_same(change, _shown):
-		if %Report.fill(change) or change.state != _shown.state or change.message != _shown.message:
+		%Variants.fill(change)
+		var has_news: bool = [%Concerns.fill(change), %Report.fill(change)].has(true)
+		if has_news or change.state != _shown.state or change.message != _shown.message:
 			_scroll.scroll_vertical = 0
 			%Actions.guard()
 		_show_status(change)
@@ -59,7 +65,8 @@ func _show_status(change: Dictionary) -> void:
 	%StatusCard.theme_type_variation = "IdpcsCard" + status.tone
 	%Status.fill(status.icon, status.title, hint)
 	%Message.text = Words.clip(change.message)
-	%Message.visible = not change.message.is_empty()
+	var is_asked_below: bool = Words.is_question(change) and not change.question.options.is_empty()
+	%Message.visible = not (change.message.is_empty() or is_asked_below)
 	%Candidates.fill("Did you mean", change.candidates, Rows.choice.bind(_propose))
 
 
@@ -70,13 +77,9 @@ func _show_refusal(refusal: Dictionary) -> void:
 	_scroll.scroll_vertical = 0
 	%Actions.guard()
 	%RefusalText.text = Words.clip(refusal.message)
-	%RefusedFiles.fill("", refusal.data.get("files", []), _file_row)
+	%RefusedFiles.fill("", refusal.data.get("files", []), Rows.file)
 	%RefusedFindings.fill("", refusal.data.get("findings", []), %Report.finding_row)
 	%RefusedCandidates.fill("", refusal.data.get("candidates", []), Rows.choice.bind(_propose))
-
-
-func _file_row(path: String) -> Control:
-	return Rows.note("File", Words.short_path(path), "", EditorContext.open.bind(path))
 
 
 func _propose(command: String) -> void:

@@ -17,7 +17,6 @@ func _ready() -> void:
 	%More.pressed.connect(_add_page)
 	if _diff:
 		_unfold(%Header.button_pressed)
-		theme_changed.connect(func() -> void: _unfold(%Header.button_pressed), CONNECT_DEFERRED)
 
 
 ## [param file] has a "path", and either a "text" or the protocol's "diff", "kind", "added" and "removed".
@@ -26,6 +25,9 @@ func fill(file: Dictionary, unfolded: bool, flagged: Array[int] = []) -> Control
 	_diff = Diff.new(text if text else "(no text to show)", file.has("diff"))
 	_flagged = flagged
 	%Header.text = Words.short_path(file.path) + KINDS.get(file.get("kind"), "")
+	if file.get("kind") == "moved":
+		%Header.text = "%s → %s" % [Words.short_path(file.from), Words.short_path(file.path)]
+		unfolded = unfolded and not text.is_empty()
 	%Header.tooltip_text = file.path
 	%Header.set_pressed_no_signal(unfolded)
 	%Added.text = "+%d" % file.added if file.get("added") else ""
@@ -51,7 +53,7 @@ func reveal(line: int) -> float:
 
 
 func _unfold(unfolded: bool) -> void:
-	%Header.icon = get_theme_icon("GuiTreeArrowDown" if unfolded else "GuiTreeArrowRight", "EditorIcons")
+	%Header.theme_type_variation = "IdpcsUnfolded" if unfolded else "IdpcsFolded"
 	%Body.visible = unfolded
 	if unfolded and %Pages.get_child_count() == 0:
 		_add_page()

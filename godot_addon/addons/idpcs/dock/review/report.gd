@@ -1,19 +1,24 @@
 @tool
 extends VBoxContainer
-## The body of a review: findings, plan, risk, diffs and evidence.
+## The body of a review: findings, plan, checks, pictures, diffs, impact and evidence.
 
 ## Asks to scroll to this height on the screen.
 signal revealed(height: float)
+signal impact_requested(id: String)
 
 const Diff := preload("diff.gd")
 const EditorContext := preload("../editor_context.gd")
 const Rows := preload("../parts/rows.gd")
+const Session := preload("../session.gd")
 const Words := preload("../words.gd")
 
 const FILE_VIEW := preload("file_view.tscn")
 ## Further files start folded.
 const UNFOLDED_FILES := 6
 const UNFOLDED_CHARACTERS := 20_000
+const FIRST_IMPACTS := 8
+## The states in which pictures and impact are worth the sidecar's work.
+const EXAMINED: Array[String] = ["review", "applied"]
 const BOOKKEEPING: Array[String] = ["uid", "import"]
 ## What the report is drawn from. Other fields can change without folding the diffs again.
 const FIELDS: Array[String] = [
@@ -23,12 +28,35 @@ const FIELDS: Array[String] = [
 var _change := {}
 var _unfolded_files := 0
 var _unfolded_characters := 0
+var _session: Session
+## The rehearsal that the pictures and the impact belong to, and whether they have been asked for.
+var _rehearsal := []
+var _is_examined := false
+
+
+func start(session: Session) -> void:
+	_session = session
+	%Checks.start(session)
+	%Pictures.start(session.link)
+	%Impact.start(session.link, FIRST_IMPACTS)
+	%Impact.centre_requested.connect(impact_requested.emit)
+	%Impact.answered.connect(_on_impact)
+	visibility_changed.connect(_examine)
+	session.link.connected.connect(_examine_again)
 
 
 ## Returns whether there is anything new to read.
 func fill(change: Dictionary) -> bool:
 	var before := _change
 	_change = change
+	%Checks.fill(change)
+	if _rehearsal != [change.change, change.files]:
+		_rehearsal = [change.change, change.files]
+		_is_examined = false
+		%Pictures.clear()
+		%Impact.clear()
+		%NoImpact.say("")
+	_examine()
 	if FIELDS.all(func(field: String) -> bool: return change.get(field) == before.get(field)):
 		return false
 	_unfolded_files = 0
@@ -46,11 +74,27 @@ func fill(change: Dictionary) -> bool:
 
 
 func finding_row(finding: Dictionary) -> Control:
-	if not finding.get("file"):
-		return Rows.note("StatusError", finding.message)
-	var line: int = finding.line if finding.get("line") else 0
-	var place := Words.short_path(finding.file) + (":%d" % line if line else "")
-	return Rows.note("StatusError", place, finding.message, _open.bind(finding.file, line))
+	return Rows.finding(finding, _open)
+
+
+func _examine() -> void:
+	if _is_examined or not is_visible_in_tree() or _change.get("state", "") not in EXAMINED:
+		return
+	_is_examined = true
+	if _change.files:
+		%Impact.ask("change.impact", {"id": _change.change})
+		if _change.verdict == "accept":
+			%Pictures.ask(_change.change)
+
+
+## A new sidecar knows nothing of the pictures that the old one was taking.
+func _examine_again() -> void:
+	_is_examined = false
+	_examine()
+
+
+func _on_impact(reply: Dictionary) -> void:
+	%NoImpact.say("The impact is not known. " + reply.error.message if reply.has("error") else "")
 
 
 ## A finding counts the lines of the rehearsed file, which the project may not have yet.
@@ -109,6 +153,9 @@ func _evidence() -> Array:
 	for level: Dictionary in _change.evidence.levels if _change.evidence else []:
 		var check: Array = Words.CHECKS[level.status]
 		rows.append([check[0], level.level.capitalize() + check[1], level.detail])
+	var measures := Words.measures(_change.evidence.get("measures", {}) if _change.evidence else {})
+	if measures:
+		rows.append(["Time", "Measures", "\n".join(measures)])
 	return rows
 
 

@@ -1,0 +1,95 @@
+@tool
+extends ScrollContainer
+## Records the user's own play as a scenario, and replays scenarios on the hidden copy.
+
+const FileChooser := preload("../parts/file_chooser.gd")
+const Rows := preload("../parts/rows.gd")
+const Session := preload("../session.gd")
+const Words := preload("../words.gd")
+
+const SCENARIOS := "res://tests/scenarios"
+const FILTER := "*.yaml, *.yml"
+
+var _session: Session
+## The absolute path of the scenario that was recorded or chosen last.
+var _scenario := ""
+var _is_running := false
+
+
+func start(session: Session) -> void:
+	_session = session
+	session.link.state_changed.connect(_update)
+	%Record.pressed.connect(_record)
+	%Replay.pressed.connect(_replay)
+	%SaveScenario.pressed.connect(_ask_where_to_save)
+	%ChooseScenario.pressed.connect(FileChooser.open.bind("Replay a scenario", FILTER, _on_chosen, SCENARIOS))
+	_update()
+
+
+func _record() -> void:
+	var recorded := await _run("play.record", {}, "Recording. Close the game's window to finish.")
+	if recorded:
+		_take(recorded.scenario, "Recorded: %s." % Words.count(recorded.frames, "frame"))
+
+
+func _on_chosen(path: String) -> void:
+	_take(path, "")
+	_replay()
+
+
+func _replay() -> void:
+	var played := await _run("play.run", {"path": _scenario}, "Replaying on a hidden copy…")
+	if played:
+		var frames := Words.count(played.frames, "frame")
+		var title := ("Passed in %s" if played.passed else "Failed after %s") % frames
+		_report(played.passed, title, played.message, played.findings)
+
+
+## Returns the result, or nothing after showing the error.
+func _run(method: String, params: Dictionary, progress: String) -> Dictionary:
+	_is_running = true
+	%Outcome.hide()
+	%Progress.say(progress)
+	_update()
+	await _session.save_open_work()
+	var reply := await _session.link.request(method, params)
+	_is_running = false
+	%Progress.say("")
+	_update()
+	if reply.has("error"):
+		_report(false, "The game was not played", reply.error.message, reply.error.data.get("findings", []))
+	return reply.get("result", {})
+
+
+func _take(path: String, detail: String) -> void:
+	_scenario = path
+	%ScenarioName.fill("Animation", path.get_file(), detail)
+	%ScenarioName.tooltip_text = path
+	_update()
+
+
+func _ask_where_to_save() -> void:
+	FileChooser.save("Save the scenario", FILTER, _save, SCENARIOS.path_join("my_play.yaml"))
+
+
+func _save(path: String) -> void:
+	var error := DirAccess.copy_absolute(_scenario, path)
+	if error != OK:
+		_report(false, "%s was not saved" % Words.short_path(path), error_string(error), [])
+		return
+	EditorInterface.get_resource_filesystem().update_file(path)
+	_take(ProjectSettings.globalize_path(path), "Saved as %s." % path)
+
+
+func _report(passed: bool, title: String, message: String, findings: Array) -> void:
+	%Outcome.show()
+	%Outcome.theme_type_variation = "IdpcsCardGood" if passed else "IdpcsCardBad"
+	%Result.fill("ImportCheck" if passed else "StatusError", title, message)
+	%Findings.fill("", findings, Rows.finding)
+
+
+func _update() -> void:
+	%Scenario.visible = not _scenario.is_empty()
+	%SaveScenario.visible = not ProjectSettings.localize_path(_scenario).begins_with("res://")
+	for button: Button in [%Record, %Replay, %ChooseScenario]:
+		button.disabled = _is_running or _session.link.state != Session.Link.State.CONNECTED

@@ -1,0 +1,60 @@
+@tool
+extends VBoxContainer
+## A change's scenes before and after. They are drawn after the verdict, once someone looks.
+
+const Link := preload("../../link/link.gd")
+const Query := preload("../query.gd")
+
+const COMPARISON := preload("comparison.tscn")
+const VIEWER := preload("viewer.tscn")
+
+var _query: Query
+var _id := ""
+var _shown := []
+
+
+func start(link: Link) -> void:
+	_query = Query.new(link)
+	_query.answered.connect(_on_answered)
+	link.notified.connect(_on_notified)
+
+
+func ask(id: String) -> void:
+	_id = id
+	_query.ask("change.pictures", {"id": id})
+
+
+func clear() -> void:
+	_id = ""
+	_query.forget()
+	_show({})
+
+
+func _on_notified(method: String, params: Dictionary) -> void:
+	if method == "pictures.ready" and params.change == _id:
+		ask(_id)
+
+
+func _on_answered(reply: Dictionary) -> void:
+	_show(reply.result if reply.has("result") else {"message": reply.error.message})
+
+
+func _show(answer: Dictionary) -> void:
+	var is_working: bool = answer.get("state") == "working"
+	var pictures: Array = answer.get("pictures", [])
+	%Drawing.say("Taking pictures…" if is_working else "")
+	%Remark.say("" if is_working else answer.get("message", ""))
+	if pictures != _shown:
+		_shown = pictures
+		%Scenes.fill("Pictures", pictures, _row)
+	visible = is_working or %Remark.visible or not pictures.is_empty()
+
+
+func _row(picture: Dictionary) -> Control:
+	return COMPARISON.instantiate().fill(picture, _enlarge.bind(picture))
+
+
+func _enlarge(side: String, picture: Dictionary) -> void:
+	var viewer := VIEWER.instantiate()
+	add_child(viewer)
+	viewer.open(picture, side)

@@ -1,0 +1,20 @@
+@tool
+extends VBoxContainer
+## One scene before and after a change, and where the two differ.
+
+const Words := preload("../words.gd")
+
+
+## [param enlarge] takes "before", "after" or "difference".
+func fill(picture: Dictionary, enlarge: Callable) -> Control:
+	var is_same_look: bool = picture.before != null and picture.changed == 0
+	var title := Words.short_path(picture.scene)
+	%Scene.fill("PackedScene", title, Words.pixels_changed(picture), enlarge.bind("after"))
+	%Pair.visible = not is_same_look
+	var thumbnails := {"before": %Before, "after": %After, "difference": %Difference}
+	for side: String in thumbnails:
+		thumbnails[side].visible = picture[side] != null and not is_same_look
+		if thumbnails[side].visible:
+			thumbnails[side].fill(Words.sentence_case(side), picture[side])
+			thumbnails[side].pressed.connect(enlarge.bind(side))
+	return self
