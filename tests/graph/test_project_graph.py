@@ -6,6 +6,7 @@ import pytest
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.system.file_index import FileIndex
 from idpcs.system.project import Project
+from tests.graph.sample import sample, scan, write
 
 FILES = {
     "project.godot": '[application]\nrun/main_scene="uid://main"\n[autoload]\nGame="*uid://game"\n',
@@ -63,22 +64,9 @@ def res(*names):
     return {f"res://{name}" for name in names}
 
 
-def write(root, name, text):
-    (root / name).parent.mkdir(parents=True, exist_ok=True)
-    (root / name).write_bytes(text.encode())
-
-
-def scan(root, graph=None):
-    graph = graph or ProjectGraph(Project(root))
-    graph.update(FileIndex(root).scan())
-    return graph
-
-
 @pytest.fixture
 def graph(tmp_path):
-    for name, text in FILES.items():
-        write(tmp_path, name, text)
-    return scan(tmp_path)
+    return sample(tmp_path, FILES)
 
 
 def test_files_and_names(graph):

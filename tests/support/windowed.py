@@ -14,6 +14,7 @@ and `applier`), `dock`, `tree` and `remote` (remote/remote.gd).
 import json
 import os
 import re
+import select
 import shutil
 import socket
 import struct
@@ -30,6 +31,9 @@ PATIENCE_SECONDS = 150
 _REMOTE = Path(__file__).with_name("remote")
 # What a display with no graphics card, sound or input method makes the engine say.
 _NOISE = re.compile(r"V-Sync|XCreateIC|XOpenIM|XGetIMValues")
+# On a project's first opening, two of Godot's threads can both join the one that documents scripts.
+_DOUBLE_JOIN = "terminate called after throwing an instance of 'std::system_error'"
+_STARTS = 3
 
 
 def program(name):
@@ -58,6 +62,7 @@ class Editor:
         self._stream = connection.makefile("rwb")
         self._log = log
         self._display = display
+        self.disconnect = connection.close
 
     def run(self, code):
         """Runs a snippet in the editor and returns its value, as JSON carries it."""
@@ -219,23 +224,37 @@ def windowed_editor(project, environment=None, *, scene=None, size=(1600, 900), 
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="idpcs-window-")))
         display = stack.enter_context(_display(folder, size))
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        listener.settimeout(PATIENCE_SECONDS)
         environment |= {**display.environment, "IDPCS_TEST_PORT": str(listener.getsockname()[1])}
         command = [godot or program("godot"), "--editor", "--path", project]
         command += ["--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--maximized"]
         command += ["--lsp-port", "0", "--dap-port", "0"]
-        log = stack.enter_context((folder / "editor.log").open("wb"))
-        process = stack.enter_context(_running(command, env=environment, stdout=log, stderr=log))
-        connection = stack.enter_context(listener.accept()[0])
-        connection.settimeout(PATIENCE_SECONDS)
-        editor = Editor(process, connection, folder / "editor.log", display)
+        for attempts_left in reversed(range(_STARTS)):
+            log = stack.enter_context((folder / "editor.log").open("wb"))
+            process = stack.enter_context(_running(command, env=environment, stdout=log, stderr=log))
+            try:
+                editor = Editor(process, _accept(listener, process), folder / "editor.log", display)
+                stack.callback(editor.disconnect)
+                _wait_until_loaded(editor, scene)
+                break
+            except (OSError, AssertionError):
+                printed = (folder / "editor.log").read_text(encoding="utf-8", errors="replace")
+                if not (attempts_left and _DOUBLE_JOIN in printed):
+                    print(f"The editor's log:\n{printed[-6000:]}")
+                    raise
         try:
-            _wait_until_loaded(editor, scene)
             yield editor
         except BaseException:
             test = re.sub(r"\W+", "-", os.environ.get("PYTEST_CURRENT_TEST", "").rpartition("::")[2])[:80]
             print(f"See {display.screenshot(f'failed-{test}')}. The editor's log:\n{editor.log()[-6000:]}")
             raise
+
+
+def _accept(listener, process):
+    wait_for(lambda: select.select([listener], [], [], 0)[0] or process.poll() is not None, "the editor")
+    assert process.poll() is None, "the editor has gone"
+    connection = listener.accept()[0]
+    connection.settimeout(PATIENCE_SECONDS)
+    return connection
 
 
 def _wait_until_loaded(editor, scene):

@@ -11,6 +11,8 @@ from idpcs.formats.gdscript_lexer import LexedScript, StringLiteral, arguments_a
 _NAME = r"[^\W\d]\w*+"
 _KEYWORDS = "class_name|extends|signal|func|var|const|enum|class"
 _BODY = re.compile(r"\n([ \t]*+)\S")
+# Backwards, the search can go from one equals sign to the next.
+_ASSIGNED_BACKWARDS = re.compile(r"=(?<!==)[ \t]*+(\w++)(?! rav\b| tsnoc\b)")
 _DEEPEST_CLASS = 20
 _WORD = re.compile(rf"[ \t;]*+(?:@(?P<annotation>\w++)|(?P<keyword>static|{_KEYWORDS})\b)[ \t]*+")
 _DECLARED = re.compile(rf"(?:{_NAME})?")
@@ -99,6 +101,14 @@ class Outline:
             if (name := each[1]) and name not in found:
                 line += self.source.count("\n", counted, each.start())
                 found[name], counted = line, each.start()
+        return found
+
+    @functools.cached_property
+    def assignments(self) -> dict[str, list[int]]:
+        """Where each name is given another value, after its declaration."""
+        found: dict[str, list[int]] = {}
+        for each in _ASSIGNED_BACKWARDS.finditer(self.code[::-1]):
+            found.setdefault(each[1][::-1], []).append(len(self.code) - each.end(1))
         return found
 
     def with_inner_classes(self, prefix: str = "") -> Iterator[tuple[str, "Outline"]]:

@@ -21,6 +21,7 @@ from idpcs.system.project import PROJECT_FILE, RES, Project
 
 __all__ = ["ProjectGraph", "SceneNode"]
 
+Readings = dict[str, tuple[str, Facts]]
 BinaryReader = Callable[[list[str]], dict[str, Facts]]
 
 _FOLDER_EXCLUDERS = ("/.gdignore", "/project.godot")
@@ -35,6 +36,7 @@ class ProjectGraph:
         self._read_binaries = read_binaries
         self._updating = threading.Lock()
         self._versions: Versions = {}
+        self._adopted: Readings = {}
         self._show(Web(Resolver(Snapshot(set(), {}, set())), {}))
 
     def update(self, versions: Versions) -> None:
@@ -43,6 +45,7 @@ class ProjectGraph:
             if versions == self._versions:
                 return
             old, read = self._snapshot, dict(versions)
+            adopted, self._adopted = self._adopted, {}
             files = seen_by_engine(versions)
             changed = {path for path in files if versions[path] != self._versions.get(path)} | (
                 files - old.files
@@ -51,7 +54,9 @@ class ProjectGraph:
                 path: known for path, known in old.facts.items() if path in files and path not in changed
             }
             for path in changed:
-                if reader := reader_for(path):
+                if path in adopted and adopted[path][0] == versions[path]:
+                    facts[path] = adopted[path][1]
+                elif reader := reader_for(path):
                     read[path], facts[path] = self._read(path, versions[path], reader)
             if self._read_binaries and (
                 binaries := sorted(path for path in changed if path.endswith(BINARY))
@@ -60,6 +65,16 @@ class ProjectGraph:
             snapshot = Snapshot(files, facts, versions.keys() - files)
             self._show(Web(self._web.resolver.successor(snapshot), self._web.outside, self._web))
             self._versions = read
+
+    def readings(self) -> Readings:
+        """What the files of each version said. The engine's reader of binary ones remembers for itself."""
+        with self._updating:
+            facts = self._snapshot.facts.items()
+            return {path: (self._versions[path], each) for path, each in facts if not path.endswith(BINARY)}
+
+    def adopt(self, readings: Readings) -> None:
+        """Spares the next update from reading a file of the same version."""
+        self._adopted = readings
 
     def set_outside(self, name: str, facts: Facts) -> None:
         """Puts in the parts and edges of something that is no file of the game, such as the ledger."""

@@ -73,7 +73,10 @@ def _add_script(facts: Facts, source: str, path: str, place: BuiltIn) -> None:
     script = facts.outlines[path] = outline(source)
     file = path.partition("::")[0]
     for string in script.strings:
-        if (kind := _DECLARERS.get(string.callee)) and string.is_first:
+        kind = _DECLARERS.get(string.callee) if string.is_first else None
+        if string.value.startswith("ui_") and ("action" in string.callee or string.callee.startswith("get_")):
+            kind = Kind.ACTION  # The engine defines these.
+        if kind:
             facts.declared.append((kind, string.value, place.in_file(string.span[0] + 1)))
         if "." not in string.value and not string.value.startswith(UID):
             continue

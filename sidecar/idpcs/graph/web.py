@@ -3,7 +3,7 @@
 import functools
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from idpcs.graph.elements import file_element, is_test, parts_of
 from idpcs.graph.facts import Facts, LinkKind
@@ -13,6 +13,8 @@ from idpcs.graph.readers import subject_of
 from idpcs.graph.resolve.resolution import Resolution
 from idpcs.graph.resolve.resolver import Resolver
 from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, RES
+
+_Known = TypeVar("_Known")
 
 _RELATIONS = {
     LinkKind.EMBEDS: Relation.INSTANTIATES,
@@ -30,7 +32,6 @@ class _Settled(NamedTuple):
     """What holds for a file as long as its resolution does."""
 
     resolution: Resolution
-    parts: dict[str, Element]
     edges: list[Edge]
     pending: list[Edge]
     """Edges to what may or may not exist."""
@@ -42,10 +43,10 @@ class Web:
         self.snapshot = resolver.snapshot
         self.outside = outside
         self.faults = Faults(resolver)
-        kept = dict(earlier._settled) if earlier else {}
-        self._settled: dict[str, _Settled] = {
-            path: each for path, each in kept.items() if path in self.snapshot.facts
-        }
+        self._settled: dict[str, _Settled] = self._of_present_files(earlier._settled) if earlier else {}
+        self._parts: dict[str, tuple[Facts, dict[str, Element]]] = (
+            self._of_present_files(earlier._parts) if earlier else {}
+        )
         self._edges: dict[str, list[Edge]] = {}
 
     @functools.cached_property
@@ -55,8 +56,9 @@ class Web:
         found = {path: file_element(path, snapshot.facts.get(path)) for path in files}
         named: dict[str, Element] = {}
         for path, facts in snapshot.facts.items():
-            settled = self._settle(path)
-            found.update(settled.parts)
+            if path not in self._parts or self._parts[path][0] is not facts:
+                self._parts[path] = facts, {part.id: part for part in parts_of(path, facts)}
+            found.update(self._parts[path][1])
             for kind, name, at in facts.declared:
                 if path == PROJECT_FILE:
                     line = (facts.text or "").count("\n", 0, at) + 1
@@ -65,9 +67,6 @@ class Web:
                     )
                 else:
                     named[global_id(kind, name)] = Element(global_id(kind, name), kind, name)
-            for edge in settled.pending:
-                if edge.target.startswith(global_id(Kind.ACTION, "ui_")):
-                    named[edge.target] = Element(edge.target, Kind.ACTION, edge.target.partition(":")[2])
         for facts in self.outside.values():
             found.update((part.id, part) for part in facts.parts)
         found.update((name, each) for name, each in named.items() if name not in found)
@@ -103,6 +102,9 @@ class Web:
             is_read = path in self.snapshot.facts and subject_of(path) in self.snapshot.files
             self._edges[path] = [*self._settle(path).edges, *self._changeable(path)] if is_read else []
         return self._edges[path]
+
+    def _of_present_files(self, known: dict[str, _Known]) -> dict[str, _Known]:
+        return {path: each for path, each in dict(known).items() if path in self.snapshot.facts}
 
     def _edge_lists(self) -> Iterator[list[Edge]]:
         yield from map(self.edges_in, self.snapshot.facts)
@@ -154,7 +156,7 @@ class Web:
 
 def _settle(path: str, facts: Facts, resolution: Resolution) -> _Settled:
     """One edge stands for all the mentions of a target within one element."""
-    settled = _Settled(resolution, {part.id: part for part in parts_of(path, facts)}, [], [])
+    settled = _Settled(resolution, [], [])
     text, regions = facts.text or "", resolution.regions
     memberships = [
         (at, global_id(kind, name), Relation.REFERENCES)

@@ -9,9 +9,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from websockets.exceptions import ConnectionClosed, WebSocketException
-from websockets.sync.client import connect
-
 import idpcs
 from idpcs.records import errors
 from idpcs.records.errors import IdpcsError, SetupError
@@ -40,7 +37,11 @@ def error_from(kind: str, message: str, **details: Any) -> IdpcsError:
 
 
 class Client:
+    """It imports websockets late, since some commands need no sidecar."""
+
     def __init__(self, address: View) -> None:
+        from websockets.sync.client import connect
+
         self.address = address
         self.on_update: Callable[[View], None] = lambda change: None
         self._numbers = itertools.count(1)
@@ -58,6 +59,8 @@ class Client:
 
     @classmethod
     def if_running(cls, workspace: Workspace) -> "Client | None":
+        from websockets.exceptions import WebSocketException
+
         if address := read_or_none(workspace.address_file):
             with contextlib.suppress(OSError, WebSocketException):
                 return cls(json.loads(address))
@@ -77,6 +80,8 @@ class Client:
             return cls.if_running(workspace) or cls._start(workspace)
 
     def call(self, method: str, **parameters: Any) -> View:
+        from websockets.exceptions import ConnectionClosed
+
         number = next(self._numbers)
         try:
             self._connection.send(
@@ -96,6 +101,8 @@ class Client:
 
     def stop(self) -> None:
         """Returns when the sidecar has ended its work and hung up."""
+        from websockets.exceptions import ConnectionClosed
+
         with contextlib.suppress(SetupError, ConnectionClosed):
             self.call("sidecar.stop")
             for _ in self._connection:

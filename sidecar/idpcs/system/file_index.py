@@ -58,7 +58,7 @@ def walk(
 class FileIndex:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._known: dict[str, tuple[Stamp, str]] = {}
+        self.known: dict[str, tuple[Stamp, str]] = {}
         self._lock = threading.Lock()
 
     def scan(self) -> Versions:
@@ -66,12 +66,12 @@ class FileIndex:
         with self._lock:
             found = {}
             for path, current in walk(self._root):
-                known = self._known.get(path)
+                known = self.known.get(path)
                 try:
                     found[path] = known if known and known[0] == current else self._read(path, current)
                 except FileNotFoundError:
                     continue
-            self._known = found
+            self.known = found
             return {path: version for path, (_, version) in found.items()}
 
     def rescan(self, paths: Iterable[str]) -> Versions:
@@ -79,14 +79,14 @@ class FileIndex:
         with self._lock:
             for path in paths:
                 file = self._root / path.removeprefix(RES)
-                known = self._known.pop(path, None)
+                known = self.known.pop(path, None)
                 with contextlib.suppress(FileNotFoundError, NotADirectoryError):
                     if file.is_file() and not any(map(is_hidden, path.removeprefix(RES).split("/"))):
                         current = stamp(file.stat())
-                        self._known[path] = (
+                        self.known[path] = (
                             known if known and known[0] == current else self._read(path, current)
                         )
-            return {path: version for path, (_, version) in self._known.items()}
+            return {path: version for path, (_, version) in self.known.items()}
 
     def _read(self, path: str, current: Stamp) -> tuple[Stamp, str]:
         if current[0] > _LARGEST_HASHED_BYTES:

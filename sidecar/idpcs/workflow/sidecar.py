@@ -28,6 +28,7 @@ from idpcs.workflow.playing import Playing
 from idpcs.workflow.proposals import Proposals
 from idpcs.workflow.rehearsal import Rehearsals
 from idpcs.workflow.review import Reviews
+from idpcs.workflow.scanning import restore
 
 STAGE_IDLE_SECONDS = 900
 
@@ -43,6 +44,8 @@ class Sidecar:
         self._workspace = workspace
         self._closing = Cancellation()
         graph = ProjectGraph(project, binary_reader(workspace))
+        index = FileIndex(project.root)
+        restore(workspace, index, graph)
         snapshots = Snapshots(workspace.data / "snapshots")
         journal = Journal(project, snapshots, workspace.data / "journal.json")
         self.audit = AuditLog(workspace.data / "audit.jsonl")
@@ -58,7 +61,7 @@ class Sidecar:
         parts = Parts(
             workspace,
             graph,
-            FileIndex(project.root),
+            index,
             self.book,
             snapshots,
             rehearsals,

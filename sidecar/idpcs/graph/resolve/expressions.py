@@ -29,6 +29,7 @@ _SIGNAL_USE = re.compile(r"\s*+\.\s*+(?:(emit)|connect|disconnect|is_connected)\
 _ONLY_STRING = re.compile(r'\s*+[r&^]?("++)\s*+[,)]')
 _END_OF_VALUE = re.compile(r"(?:[ \t]++as[ \t]++[\w.]++)?[ \t]*+(?:[\r\n;:]|\Z)")
 _CAST = re.compile(r"\bas[ \t]++([\w.]++(?:\[[^\]\n]*+\])?)[ \t\r]*+$")
+_NUMBER = re.compile(r"\((\d+)\)")
 _ITEM_GETTERS = ("front", "back", "get", "pop_back", "pop_front", "pop_at", "pick_random")
 
 
@@ -69,8 +70,8 @@ class Expressions:
             is_inferred = self.code[max(0, start - 80) : start].rstrip().endswith(":=")
             if typed or is_inferred:
                 return typed or value
-        assignment = re.compile(rf"{name}(?<!\w{name})(?<!var {name})[ \t]*+=(?!=)")
-        return typed if assignment.search(self.code, *scope) else value
+        assignments = self.script.top.outline.assignments.get(name, ())
+        return typed if any(scope[0] <= at < scope[1] for at in assignments) else value
 
     def value_of(self, member: Member) -> Value | None:
         known = self.world.member_values
@@ -208,7 +209,7 @@ class Expressions:
         elif owner.form is Form.SIGNAL and name == "emit" and self.world.engine:
             self.check_count(owner, opening, "warning")
         elif owner.arity and name in ("bind", "unbind"):
-            number = re.compile(r"\((\d+)\)").match(self.code, opening)
+            number = _NUMBER.match(self.code, opening)
             if name == "unbind" and not number:
                 return None
             shift = int(number[1]) if number and name == "unbind" else -len(arguments_at(self.code, opening))

@@ -113,11 +113,10 @@ def _declared(facts: Facts) -> Iterator[tuple[str, object]]:
     for node in facts.nodes:
         yield node.name, (node.path, node.type, node.properties.get("unique_name_in_owner"))
     for script, top in facts.outlines.items():
-        assigned = set(re.findall(r"(?<!var )\b(\w++)[ \t]*+=(?!=)", top.code))
         for prefix, outline in top.with_inner_classes():
             for kind, declared in declarations(outline):
                 for name, each in declared.items():
-                    yield name, (script, prefix, kind, _signature(each), name in assigned)
+                    yield name, (script, prefix, kind, _signature(each), name in top.assignments)
             for statement in outline.statements:
                 if statement.keyword == "var":
                     yield statement.name, top.code[statement.name_at : top.code.find("\n", statement.name_at)]
