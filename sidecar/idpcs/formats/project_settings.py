@@ -38,6 +38,15 @@ def set_setting(data: bytes, name: str, raw: str | None) -> bytes:
     return document.to_bytes()
 
 
+def rename_setting(data: bytes, name: str, new_key: str) -> bytes:
+    """Gives a setting another key in its section, on the line where it is."""
+    document = Document.parse(data, PROJECT_FILE)
+    tag, key = name.split("/", 1)
+    for entry in (entry for section in document.tagged(tag) for entry in section.body if entry.name == key):
+        entry.key = _written(new_key) + entry.key[len(entry.key[: entry.key.rindex("=")].rstrip()) :]
+    return document.to_bytes()
+
+
 def _remove(document: Document, section: Section, key: str) -> None:
     if not section.entry(key):
         return

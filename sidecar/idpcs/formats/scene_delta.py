@@ -15,6 +15,7 @@ from idpcs.formats.scene_text import (
     one_to_one,
     parent_of,
     references_in,
+    repath,
     replace_references,
 )
 from idpcs.formats.text_resource import Section
@@ -34,6 +35,8 @@ class Connection(Record):
 
 
 class SceneDelta(Record):
+    renamed: dict[str, str] = {}
+    """New names by node path, parents first. Each path, and all that follows, has the names so far."""
     changed: dict[str, list[str]]
     """By node path, the stored properties whose value differs, appears or disappears. `script` is first."""
     added: list[str]
@@ -47,7 +50,13 @@ class SceneDelta(Record):
 def scene_delta(old: bytes, new: bytes, path: str) -> SceneDelta | None:
     """None where the texts differ in more than a SceneDelta can say."""
     try:
-        return _Comparison(SceneText(old, path), SceneText(new, path)).delta()
+        earlier, later = SceneText(old, path), SceneText(new, path)
+        if renamed := _renamed(earlier, later):
+            followed = SceneText(old, path)
+            _follow(followed, dict(zip(earlier.nodes, later.nodes, strict=True)))
+            if delta := _Comparison(SceneText(followed.document.to_bytes(), path), later).delta():
+                return delta.model_copy(update={"renamed": renamed})
+        return _Comparison(earlier, later).delta()
     except InputError:
         return None
 
@@ -62,6 +71,29 @@ def dropped_properties(old: bytes, new: bytes, path: str) -> dict[str, list[str]
         key: [name for name in values if name not in news[key]] for key, values in olds.items() if key in news
     }
     return {key: names for key, names in dropped.items() if names}
+
+
+def _renamed(old: SceneText, new: SceneText) -> dict[str, str]:
+    """Empty unless both texts have the same nodes in the same order, but for their names."""
+    if len(old.nodes) != len(new.nodes):
+        return {}
+    names: dict[tuple[str, ...], str] = {}
+    for before, after in zip(old.nodes, new.nodes, strict=True):
+        olds, news = before.split("/"), after.split("/")
+        if len(olds) != len(news) or (before != after and (before in new.nodes or after in old.nodes)):
+            return {}
+        for depth, name in enumerate(news):
+            if names.setdefault((*news[:depth], olds[depth]), name) != name:
+                return {}
+    return {"/".join(path): name for path, name in names.items() if path[-1] != name}
+
+
+def _follow(text: SceneText, paths: dict[str, str]) -> None:
+    def followed(path: str) -> str:
+        top = next(each for each in lineage(path) if each in paths or each == ROOT)
+        return path if top == ROOT else paths[top] + path.removeprefix(top)
+
+    repath(text, followed)
 
 
 def _stored_resources(text: SceneText) -> dict[str, dict[str, str]]:

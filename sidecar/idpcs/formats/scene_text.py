@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from idpcs.formats.text_resource import Document, Section
-from idpcs.formats.variant_text import STRING, unquote
+from idpcs.formats.variant_text import STRING, quote, unquote
 from idpcs.records.errors import InputError
 from idpcs.system.project import RES
 
@@ -17,6 +17,7 @@ ROOT = "."
 
 # Strings are matched too, so that text which only looks like a reference is stepped over.
 _REFERENCE = re.compile(rf"{STRING}|\b(Ext|Sub)Resource\s*\(\s*({STRING}|\d+)\s*\)")
+_PATH_ATTRIBUTES = {"node": ("owner",), "connection": ("from", "to"), "editable": ("path",)}
 _TAGS = {"Ext": EXT, "Sub": SUB}
 
 
@@ -74,6 +75,18 @@ def absolute_path(path: str, seen_from: str) -> str:
 def node_path(node: Section) -> str:
     parent = node.attribute("parent")
     return ROOT if parent is None else posixpath.normpath(f"{parent or ROOT}/{node.attribute('name')}")
+
+
+def repath(text: SceneText, new_path: Callable[[str], str]) -> None:
+    """Rewrites the node paths in the document's headers. The text's own tables keep the old ones."""
+    for section in text.document.sections:
+        olds = {name: _node_at(section, name) for name in _PATH_ATTRIBUTES.get(section.tag, ())}
+        wanted = {name: new_path(old) for name, old in olds.items() if new_path(old) != old}
+        if section.tag == "node" and (new := new_path(node_path(section))) != node_path(section):
+            wanted |= {"name": posixpath.basename(new), "parent": parent_of(new)}
+        for entry in section.header:
+            if entry.name in wanted:
+                entry.value = quote(wanted[entry.name])
 
 
 def parent_of(path: str) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from idpcs.operations.files import FileDelete, FileEdit, FileWrite
+from idpcs.operations.renames import FileMove, InputRename, NodeMove, NodeRename, SymbolRename
 from idpcs.operations.scenes import (
     NodeAdd,
     NodeDuplicate,
@@ -22,12 +23,17 @@ AnyOperation = (
     | NodeSet
     | NodeRemove
     | NodeDuplicate
+    | NodeRename
+    | NodeMove
     | SignalConnect
     | SignalDisconnect
     | FileWrite
     | FileEdit
     | FileDelete
+    | FileMove
+    | SymbolRename
     | SettingSet
     | InputSet
+    | InputRename
 )
 Operation = Annotated[AnyOperation, Field(discriminator="op")]

@@ -7,6 +7,8 @@ from pydantic import Field, JsonValue
 from idpcs.operations.base import BaseOperation, show_value
 from idpcs.system.project import PROJECT_FILE
 
+ACTION_NAME = r'^[^/\s="\[\];:\\]+$'
+
 
 class SettingOperation(BaseOperation):
     @property
@@ -35,7 +37,7 @@ class InputSet(SettingOperation):
     """Create an input action, or replace all its events."""
 
     op: Literal["input.set"] = "input.set"
-    action: str = Field(pattern=r'^[^/\s="\[\];:\\]+$')
+    action: str = Field(pattern=ACTION_NAME)
     keys: list[str] = Field(default_factory=list)
     """Physical keys by Godot's names: "Space", "Shift", "W", "Ctrl+S"."""
     mouse_buttons: list[int] = Field(default_factory=list)

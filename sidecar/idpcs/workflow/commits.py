@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from idpcs.adapters.git.repository import Repository, branch_name
 from idpcs.adapters.godot.mirror import with_overlay
+from idpcs.formats.moves import find_moves
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.graph.readers import COMPANIONS, subject_of
 from idpcs.ledger.change import Change
@@ -45,6 +46,12 @@ class Commits:
         if committed[PROJECT_FILE] is None and PROJECT_FILE not in included:
             raise _needs(left_out)
         ignored = {path for path in repository.ignored(list(after)) if committed[path] is None}
+        # Moving a file that git does not have yet would commit it under its new name.
+        moves = find_moves(before, after)
+        unknown = [old for old in moves if committed[old] is None and old not in included]
+        if mine := [old for old in unknown if old in uncommitted and not old.endswith(COMPANIONS)]:
+            raise _needs(mine)
+        ignored |= {moves[old] for old in unknown if subject_of(old) not in included}
         own = {path: committed[path] for path in after if path not in included and path not in ignored}
         try:
             contents = merged_onto(own, before, after) | included

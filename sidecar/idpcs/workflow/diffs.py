@@ -2,8 +2,10 @@
 
 import difflib
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
+from idpcs.formats.moves import find_moves
 from idpcs.formats.scene_merge import merge_scene
 from idpcs.formats.three_way import merge_three_way
 from idpcs.records.errors import ConflictError
@@ -22,8 +24,22 @@ class FileDiff:
     diff: str
 
 
+def file_views(before: Contents, after: Contents) -> list[dict[str, Any]]:
+    """Each file of a change as clients show it. A moved file is one entry, with its old path in `from`."""
+    moves = find_moves(before, after)
+    sources = {new: old for old, new in moves.items()}
+    return [
+        asdict(file_diff(path, before[sources.get(path, path)], after[path]))
+        | ({"kind": "moved", "from": sources[path]} if path in sources else {})
+        for path in after
+        if path not in moves
+    ]
+
+
 def file_diff(path: str, before: bytes | None, after: bytes | None) -> FileDiff:
     kind = "added" if before is None else "deleted" if after is None else "modified"
+    if before == after:
+        return FileDiff(path, kind, 0, 0, "")
     sides = [before or b"", after or b""]
     if any(b"\0" in side for side in sides):
         return FileDiff(path, kind, 0, 0, f"@@ binary: {len(sides[0]):,} to {len(sides[1]):,} bytes @@")

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from idpcs.formats.moves import find_moves
 from idpcs.ledger.change import Digests, State
 from idpcs.ledger.snapshots import Snapshots
 from idpcs.records.base import Record
@@ -49,7 +50,10 @@ class Journal:
         commit: Callable[[list[str]], object],
         keep_time: Collection[str] = (),
     ) -> None:
-        """`commit` gets the folders that were created, and stores the change in its new state."""
+        """`commit` gets the folders that were created, and stores the change in its new state.
+
+        A moved file stays executable, and keeps its time if its old path is in `keep_time`.
+        """
         self.require(before)
         entry = Entry(
             change=change,
@@ -60,8 +64,11 @@ class Journal:
         )
         replace_file(self._file, entry.model_dump_json().encode())
         try:
-            for path, data in after.items():
-                self._put(path, data, keep_time=path in keep_time)
+            sources = {new: old for old, new in find_moves(before, after).items()}
+            # Deletions come last, so that a moved file is never missing under both names.
+            for path in sorted(after, key=lambda path: after[path] is None):
+                source = sources.get(path, path)
+                self._put(path, after[path], source, keep_time=source in keep_time)
             commit(entry.new_folders)
         except OSError as error:
             self._take_back(entry)
@@ -86,7 +93,7 @@ class Journal:
         """A file that holds anything but what was written is the user's, and stays."""
         for path, data in self._snapshots.load(entry.before).items():
             if digest_or_none(self._project.read(path)) == entry.after[path] != entry.before[path]:
-                self._put(path, data, keep_time=False)
+                self._put(path, data, path, keep_time=False)
         self.remove_if_empty(entry.new_folders)
 
     def _missing_folders(self, contents: Contents) -> list[str]:
@@ -94,15 +101,15 @@ class Journal:
         missing = {folder for file in files for folder in file.parents if not folder.exists()}
         return sorted(RES + folder.relative_to(self._project.root).as_posix() for folder in missing)
 
-    def _put(self, path: str, data: bytes | None, *, keep_time: bool) -> None:
-        file = self._project.file(path)
+    def _put(self, path: str, data: bytes | None, source: str, *, keep_time: bool) -> None:
+        file, source_file = self._project.file(path), self._project.file(source)
         if file.exists() and not file.stat().st_mode & 0o200:
             raise PermissionError(f"{path} is read-only.")
         if data is None:
             file.unlink(missing_ok=True)
             return
-        earlier = file.stat().st_mtime_ns if keep_time and file.exists() else None
-        replace_file(file, data)
+        earlier = source_file.stat().st_mtime_ns if keep_time and source_file.exists() else None
+        replace_file(file, data, mode=0o777 if os.access(source_file, os.X_OK) else 0o666)
         if earlier is not None:
             # Godot compares whole seconds, and would report an outside edit. Git sees the fraction change.
             nudged = earlier - earlier % _SECOND_NS + (earlier + _NUDGE_NS) % _SECOND_NS

@@ -4,9 +4,13 @@ import contextlib
 from collections.abc import Collection, Iterator
 from typing import Any, Protocol
 
+from idpcs.adapters.godot.refactor.file_paths import folders_of
 from idpcs.adapters.godot.updates import resource_update, scene_update
+from idpcs.formats.moves import find_moves
 from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.readers import COMPANIONS
 from idpcs.ledger.change import Change, State
+from idpcs.operations.renames import FileMove
 from idpcs.records.errors import EngineError, UnsavedError
 from idpcs.system.files import Contents
 from idpcs.system.project import PROJECT_FILE, Project
@@ -48,7 +52,7 @@ class Landing:
                 self._book.update(change, state=state, new_folders=folders, message="", **fields)
 
             self._journal.write(change.id, state, before, after, commit=commit, keep_time=watched)
-            self._journal.remove_if_empty(change.new_folders)
+            self._journal.remove_if_empty([*change.new_folders, *_vacated(change, state, after)])
             if editors:
                 title = f"IDPCS: {change.intent.statement.splitlines()[0][:60]}" if is_first_apply else ""
                 self._refresh(editors, change, before, after, title, watched & after.keys())
@@ -85,6 +89,8 @@ class Landing:
             cache.unlink()
         update = resource_update(before, after, self._graph, lambda path: self._project.file(path).exists())
         update |= scene_update(before, after, self._graph) | {"change": change.id, "undo_step": title}
+        moves = find_moves(before, after)
+        update["moves"] = {old: new for old, new in moves.items() if not old.endswith(COMPANIONS)}
         for editor in editors:
             try:
                 reloaded = editor.call("editor.refresh", update, _WORK_SECONDS)["reloaded"]
@@ -97,3 +103,11 @@ class Landing:
             if unforeseen := [path for path in reloaded if path not in update["reloads"]]:
                 message = f"{', '.join(unforeseen)} had to be reloaded, which cleared its undo history."
                 self._book.update(change, message=message)
+
+
+def _vacated(change: Change, state: State, after: Contents) -> set[str]:
+    """The folders that the change moves away."""
+    steps = change.plan.steps if change.plan and state == "applied" else []
+    moved = tuple(f"{step.path}/" for step in steps if isinstance(step, FileMove))
+    folders = {folder for path, data in after.items() if data is None for folder in folders_of(path)}
+    return {folder for folder in folders if f"{folder}/".startswith(moved)}

@@ -77,6 +77,7 @@ func _refresh(update: Dictionary) -> Dictionary:
 	await get_tree().process_frame
 	var tabs := OpenScenes.new()
 	var texts := OpenTexts.showing(update.files)
+	var moves: Dictionary = update.moves
 	var in_place: Array[InPlace] = []
 	var reloads := OpenScenes.paths_containing(update.reloads)
 	for root: Node in OpenScenes.containing(update.deltas.keys()):
@@ -85,17 +86,18 @@ func _refresh(update: Dictionary) -> Dictionary:
 	var shown: Array = update.deltas.keys().filter(
 		func(path: String) -> bool: return not OpenScenes.containing([path]).is_empty()
 	)
+	Resources.follow(moves)
 	# Tabs first: a shader's tab writes its text back as soon as the shader changes.
 	for path in texts:
-		if FileAccess.file_exists(path):
-			OpenTexts.show_file(texts[path], path)
+		if FileAccess.file_exists(moves.get(path, path)):
+			OpenTexts.show_file(texts[path], moves.get(path, path))
 		else:
 			EditorInterface.get_file_system_dock().file_removed.emit(path)
 	await Resources.refresh(update, shown)
 	for scene in in_place:
 		if not scene.update(update.deltas):
 			reloads.append(scene.root.scene_file_path)
-	await tabs.reload(reloads)
+	await tabs.reload(reloads, moves)
 	if update.undo_step:
 		_record(update.change, update.undo_step)
 	_release({})

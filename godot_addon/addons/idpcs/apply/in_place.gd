@@ -31,16 +31,31 @@ func update(deltas: Dictionary) -> bool:
 		return false
 	var verified := Stored.scene(_donor)
 	_transplant = Transplant.new(_donor, root)
-	for node in Transplant.subtree(root):
-		for source: String in OpenScenes.scene_files(node) if node.scene_file_path else []:
-			if source in deltas and (node == root or root.is_ancestor_of(node)):
-				_apply(deltas[source], root.get_path_to(node))
+	# Names first: one scene's delta may speak of another's nodes.
+	for step: Callable in [_rename, _apply]:
+		for node in Transplant.subtree(root):
+			for source: String in OpenScenes.scene_files(node) if node.scene_file_path else []:
+				if source in deltas and (node == root or root.is_ancestor_of(node)):
+					step.call(deltas[source], root.get_path_to(node))
 	_donor.free()
 	var after := Stored.scene(root)
 	# A scene in the tree can differ from its file all along, by layout or by tool scripts.
 	var differed_all_along := func(key: String) -> bool:
 		return not key in _edited and Stored.same(_before.get(key), after.get(key))
 	return Stored.differences(after, verified).all(differed_all_along)
+
+
+func _rename(delta: Dictionary, top: String) -> void:
+	for path: String in delta.renamed:
+		var node := root.get_node_or_null(_join(top, path))
+		if node:
+			var old := str(root.get_path_to(node))
+			node.name = delta.renamed[path]
+			var new := str(root.get_path_to(node))
+			for key: String in _before.keys():
+				if key == old or key.begins_with(old + "/") or key.begins_with(old + ":"):
+					_before[new + key.trim_prefix(old)] = _before[key]
+					_before.erase(key)
 
 
 func _apply(delta: Dictionary, top: String) -> void:

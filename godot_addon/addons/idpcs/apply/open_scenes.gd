@@ -44,7 +44,8 @@ static func scene_files(node: Node) -> Array:
 	return files if files else [node.scene_file_path]
 
 
-func reload(paths: Array) -> void:
+## A scene in `moves` is opened again at its new path.
+func reload(paths: Array, moves: Dictionary) -> void:
 	for path: String in paths:
 		if FileAccess.file_exists(path):
 			EditorInterface.reload_scene_from_path(path)
@@ -53,6 +54,8 @@ func reload(paths: Array) -> void:
 			EditorInterface.close_scene()
 		# The editor ignores a second reload in the same frame.
 		await Engine.get_main_loop().process_frame
+		await UnsavedWork.show_scene(moves.get(path, ""))
+	_current = moves.get(_current, _current)
 	if paths and _current and FileAccess.file_exists(_current):
 		await UnsavedWork.show_scene(_current)
 		_select_again()

@@ -34,6 +34,15 @@ static func refresh(update: Dictionary, in_place := []) -> void:
 			_reload(path, path in in_place)
 
 
+## Gives what is loaded from moved files their new paths, so that nothing saves or names the old ones.
+static func follow(moves: Dictionary) -> void:
+	for old: String in moves:
+		var resource := ResourceLoader.get_cached_ref(old)
+		if resource:
+			resource.take_over_path(moves[old])
+		EditorInterface.get_file_system_dock().files_moved.emit(old, moves[old])
+
+
 ## Frames go on during an import, which shows only by its progress dialog.
 static func settle() -> void:
 	if _progress_dialogs.is_empty():

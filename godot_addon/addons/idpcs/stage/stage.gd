@@ -6,6 +6,7 @@ const CSharpStandIn := preload("csharp_stand_in.gd")
 const ErrorLog := preload("error_log.gd")
 const Names := preload("../operations/names.gd")
 const Pipe := preload("pipe.gd")
+const Placement := preload("../operations/placement.gd")
 const Reflection := preload("../operations/reflection.gd")
 const Resources := preload("../apply/resources.gd")
 const SceneDraft := preload("../operations/scene_draft.gd")
@@ -73,6 +74,20 @@ func _confirm_scene(_request: Dictionary) -> Dictionary:
 	var missing := _draft.missing_from_file()
 	_draft = null
 	return {"missing": missing}
+
+
+func _placement(request: Dictionary) -> Dictionary:
+	var draft := SceneDraft.new(request.scene)
+	var problem := draft.open()
+	if problem:
+		return {"error": problem + _engine_complaint()}
+	for path: String in [request.node, request.parent]:
+		if not draft.root.has_node(path):
+			return {"error": Names.unknown_node(draft.root, path)}
+	var root := draft.root
+	return {
+		"properties": await Placement.under(root, root.get_node(request.node), root.get_node(request.parent))
+	}
 
 
 func _setting_text(request: Dictionary) -> Dictionary:

@@ -1,21 +1,38 @@
 """Carries out a plan on the stage, and gives the bytes that it comes to."""
 
 import itertools
-import re
 
+from idpcs.adapters.godot.class_data import class_data
+from idpcs.adapters.godot.mirror import with_overlay
+from idpcs.adapters.godot.refactor.actions import rename_action
+from idpcs.adapters.godot.refactor.draft import Draft
+from idpcs.adapters.godot.refactor.file_move import move_file
+from idpcs.adapters.godot.refactor.node_move import move_node, rename_node
+from idpcs.adapters.godot.refactor.symbols import rename_symbol
+from idpcs.adapters.godot.refactor.users import why_file_is_needed, why_node_is_needed
 from idpcs.adapters.godot.stage import Stage
+from idpcs.formats.moves import own_uid
 from idpcs.formats.project_settings import set_setting
 from idpcs.formats.splice import splice
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.graph.readers import COMPANIONS, subject_of
 from idpcs.operations.base import BaseOperation
-from idpcs.operations.files import FileOperation
+from idpcs.operations.files import FileDelete, FileOperation
 from idpcs.operations.plan import Plan
-from idpcs.operations.scenes import SceneCreate, SceneOperation
+from idpcs.operations.renames import (
+    FileMove,
+    InputRename,
+    NodeMove,
+    NodeRename,
+    RenameOperation,
+    SymbolRename,
+)
+from idpcs.operations.scenes import NodeRemove, SceneCreate, SceneOperation
 from idpcs.records.errors import InputError
 from idpcs.system.file_index import Versions
 from idpcs.system.files import Contents
 from idpcs.system.project import PROJECT_FILE, Project
+from idpcs.system.workspace import Workspace
 
 Step = tuple[int, BaseOperation]
 
@@ -23,9 +40,10 @@ Step = tuple[int, BaseOperation]
 class OperationError(InputError):
     """One operation of a plan cannot be carried out."""
 
-    def __init__(self, step: Step, cause: str) -> None:
+    def __init__(self, step: Step, cause: InputError) -> None:
         number, operation = step
-        super().__init__(f"Operation {number} ({operation.op}): {cause}", file=operation.target)
+        place = {"file": cause.details.get("file", operation.target), "line": cause.details.get("line")}
+        super().__init__(f"Operation {number} ({operation.op}): {cause}", **place)
 
 
 class PlanRunner:
@@ -42,15 +60,21 @@ class PlanRunner:
     def run(self, plan: Plan) -> tuple[Contents, Contents]:
         """The files that the plan changes, before and after. The stage is left showing them."""
         self._stage.show(self._versions, {})
+        removals: list[tuple[Step, Draft]] = []
         for _, group in itertools.groupby(enumerate(plan.steps, 1), _batch):
             steps: list[Step] = list(group)
+            if removing := [step for step in steps if isinstance(step[1], FileDelete | NodeRemove)]:
+                is_in_a_row = removals and removals[-1][0][0] == steps[0][0] - 1
+                draft = removals[-1][1] if is_in_a_row else self._draft()
+                removals += [(step, draft) for step in removing]
             self._stage.cancellation.check()
             try:
                 self._perform(steps)
             except InputError as error:
-                raise OperationError(steps[error.details.get("index", 0)], str(error)) from error
+                raise OperationError(steps[error.details.get("index", 0)], error) from error
         self._show()
         self._carry_companions()
+        self._require_unused(removals)
         changed = sorted(path for path, data in self._after.items() if data != self._before[path])
         return {path: self._before[path] for path in changed}, {path: self._after[path] for path in changed}
 
@@ -58,6 +82,9 @@ class PlanRunner:
         operation = steps[0][1]
         if isinstance(operation, FileOperation):
             self._write(operation.path, operation.result(self._read(operation.path)))
+        elif isinstance(operation, RenameOperation):
+            for path, data in self._renamed(operation, self._draft()).items():
+                self._write(path, data)
         elif isinstance(operation, SceneOperation):
             self._edit_scene(operation.scene, [operation for _, operation in steps])
         else:
@@ -65,6 +92,39 @@ class PlanRunner:
             setting = self._stage.call("setting_text", operation=operation.model_dump(mode="json"))
             text = set_setting(self._read(PROJECT_FILE) or b"", setting["name"], setting["text"])
             self._write(PROJECT_FILE, text)
+
+    def _require_unused(self, removals: list[tuple[Step, Draft]]) -> None:
+        """Judged at the plan's end, so that it may mend the users before or after."""
+        end = self._draft()
+        for step, before in removals:
+            operation = step[1]
+            if isinstance(operation, NodeRemove):
+                error = why_node_is_needed(before, end, operation)
+            else:
+                error = why_file_is_needed(before, end, operation.target)
+            if error:
+                raise OperationError(step, error)
+
+    def _renamed(self, operation: RenameOperation, draft: Draft) -> Contents:
+        if isinstance(operation, FileMove):
+            return move_file(draft, operation)
+        if isinstance(operation, NodeRename):
+            return rename_node(draft, operation)
+        if isinstance(operation, NodeMove):
+            return move_node(draft, operation, lambda: self._placement(operation))
+        if isinstance(operation, SymbolRename):
+            return rename_symbol(draft, operation, class_data(self._stage.engine(), Workspace(self._project)))
+        assert isinstance(operation, InputRename)
+        return rename_action(draft, operation)
+
+    def _placement(self, operation: NodeMove) -> dict[str, str | None]:
+        self._show()
+        reply = self._stage.call("placement", **operation.model_dump(include={"scene", "node", "parent"}))
+        return dict(reply["properties"])
+
+    def _draft(self) -> Draft:
+        overlay = dict(self._after)
+        return Draft(self._project, with_overlay(self._versions, overlay), overlay, self._graph)
 
     def _edit_scene(self, scene: str, operations: list[BaseOperation]) -> None:
         original = self._read(scene)
@@ -91,7 +151,7 @@ class PlanRunner:
         if path not in self._versions:
             return True
         if path.endswith((".tscn", ".tres")):
-            return _uid_in(path, self._read(path)) is not None
+            return own_uid(path, self._read(path)) is not None
         return any(path + suffix in self._versions for suffix in COMPANIONS) or not any(
             self._stage.mirror.file(path + suffix).exists() for suffix in COMPANIONS
         )
@@ -114,12 +174,22 @@ class PlanRunner:
         """The engine would give the uid to the newcomer, and with it every reference to the old file."""
         claimed: dict[str, str] = {}
         for path, data in self._after.items():
-            if not (uid := _uid_in(path, data)) or uid == _uid_in(path, self._before[path]):
+            if not (uid := own_uid(path, data)) or uid == own_uid(path, self._before[path]):
                 continue
             owner = claimed.get(uid) or self._graph.resolve(uid)
             claimed[uid] = subject_of(path)
-            if owner and owner != claimed[uid] and self._read(owner) is not None:
+            if owner and owner != claimed[uid] and self._still_has(owner, uid):
                 raise InputError(f"{path} has the uid of {owner}. Leave the uid out of a copy.", file=path)
+
+    def _still_has(self, path: str, uid: str) -> bool:
+        """A moved file takes its uid along, and another may have taken its place."""
+        holders = [path + suffix for suffix in ("", *COMPANIONS)]
+        given_up = (
+            own_uid(p, self._before[p]) == uid != own_uid(p, self._after[p])
+            for p in holders
+            if p in self._after
+        )
+        return self._read(path) is not None and not any(given_up)
 
     def _read(self, path: str) -> bytes | None:
         if path not in self._before:
@@ -129,14 +199,6 @@ class PlanRunner:
     def _write(self, path: str, data: bytes | None) -> None:
         if self._read(path) != data or path in self._after:
             self._after[path] = data
-
-
-def _uid_in(path: str, data: bytes | None) -> str | None:
-    if not data or not path.endswith((".tscn", ".tres", *COMPANIONS)):
-        return None
-    # Below its first line, a scene or resource holds the uids of other files.
-    found = re.search(rb"uid://\w+", data if path.endswith(COMPANIONS) else data.partition(b"\n")[0])
-    return found[0].decode() if found else None
 
 
 def _batch(step: Step) -> object:

@@ -11,8 +11,9 @@ from idpcs.operations.catalogue import AnyOperation
 from idpcs.operations.scenes import NodeAdd, NodeDuplicate, NodeRemove, NodeSet, SignalConnect
 from idpcs.operations.settings import SettingSet
 from idpcs.planner.direct.errors import MayBeProseError, ambiguous, unknown
-from idpcs.planner.direct.grammar import Command, split_member
+from idpcs.planner.direct.grammar import THIS, Command, split_member
 from idpcs.planner.direct.names import SCENE_SUFFIXES, Names, Place, is_selection
+from idpcs.planner.direct.renames import Renames
 from idpcs.planner.direct.values import TEXT_TYPES, read_property, read_text, read_value, with_component
 from idpcs.planner.direct.variables import edit_variable, variables_of
 from idpcs.planner.tool_schema import list_mistakes
@@ -28,12 +29,18 @@ _FILE_NAME = re.compile(r"[^\[\](){}]+\.[a-z]\w*")
 def compile_command(command: Command, selection: Selection, bench: Workbench) -> list[AnyOperation]:
     """Raises InputError unless every name means exactly one thing."""
     compiler = _Compiler(command, selection, bench)
+    renames = Renames(command, Names(bench, selection), bench)
     verbs = {
+        "action": renames.rename_action,
         "add": compiler.add,
         "attach": compiler.attach,
         "connect": compiler.connect,
+        "delete": renames.delete,
         "duplicate": compiler.duplicate,
+        "move": renames.move,
         "remove": compiler.remove,
+        "rename": renames.rename,
+        "reparent": renames.reparent,
         "set": compiler.set_member,
         "setting": compiler.set_setting,
     }
@@ -165,7 +172,10 @@ class _Compiler:
     ) -> AnyOperation:
         variables = variables_of(script, self._bench.graph)
         if name == "name" and name not in variables:
-            raise MayBeProseError("No direct command renames a node.")
+            renaming = Command("rename", node or THIS, target=read_text(self._command.value))
+            raise InputError(
+                "A node's name is in paths too, so it has a command of its own.", candidates=[str(renaming)]
+            )
         if name not in variables:
             raise unknown(
                 f"{'The selected node' if is_selection(node) else node} has no property {name}.",

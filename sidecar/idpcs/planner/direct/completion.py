@@ -9,15 +9,16 @@ from idpcs.formats.scene_text import ROOT
 from idpcs.planner.direct.errors import MOST_CANDIDATES
 from idpcs.planner.direct.grammar import THIS, WORD, Command, quote, split_member, unquote
 from idpcs.planner.direct.names import Names, Place, originals
+from idpcs.planner.direct.renames import actions_of, members_of, split_symbol
 from idpcs.planner.direct.values import TEXT_TYPES
 from idpcs.planner.direct.variables import variables_of
 from idpcs.planner.workbench import Workbench
 from idpcs.records.errors import IdpcsError
 from idpcs.records.intent import Selection
 from idpcs.records.reflection import Reflection
-from idpcs.system.project import PROJECT_FILE
+from idpcs.system.project import PROJECT_FILE, RES
 
-_VERBS = ("set", "add", "remove", "duplicate", "connect", "attach")
+_VERBS = ("set", "add", "remove", "duplicate", "connect", "attach", "rename", "move", "delete")
 # Offered beside the classes that the project already uses.
 _COMMON_CLASSES = (
     *("AnimatedSprite2D", "AnimationPlayer", "Area2D", "Area3D", "AudioStreamPlayer", "Button", "Camera2D"),
@@ -96,7 +97,39 @@ class _Completer:
                 return _each(["to", "named"], " ")
             case ["duplicate", _]:
                 return [("as", " ")]
+        return self._rename_options(words, typed)
+
+    def _rename_options(self, words: list[str], typed: str) -> list[Option]:
+        owner, _ = split_symbol(f"{typed}x")
+        match [word.lower() for word in words]:
+            case ["rename"] if owner and (members := self._declared(owner)):
+                return _each((f"{owner}.{name}" for name in members), " to ")
+            case ["rename"]:
+                return [*self._nodes(typed, ""), ("action", " "), *self._paths(typed, " to ")]
+            case ["rename", "action"]:
+                return _each(actions_of(self._bench), " to ")
+            case ["rename", _]:
+                return [("to", " ")]
+            case ["move"]:
+                return [*self._nodes(typed, " under ", roots=False), *self._paths(typed, " to ")]
+            case ["move", _, "under"]:
+                return self._nodes(typed, "")
+            case ["move", _, "to"]:
+                return _each([RES, *(f"{folder}/" for folder in self._names.folders)])
+            case ["delete"]:
+                return [*self._paths(typed, ""), *self._nodes(typed, "", roots=False)]
         return []
+
+    def _declared(self, owner: str) -> list[str]:
+        with contextlib.suppress(IdpcsError):
+            return list(
+                members_of(self._names.scripts(owner, lambda other: Command("rename", other)), self._bench)
+            )
+        return []
+
+    def _paths(self, typed: str, tail: str) -> list[Option]:
+        files = self._names.files if typed.startswith(RES) else self._files("")
+        return _each([*files, *(f"{folder}/" for folder in self._names.folders)], tail)
 
     def _nodes(self, typed: str, tail: str, *, roots: bool = True) -> list[Option]:
         """A node's bare name where that is enough, else its full label."""

@@ -11,11 +11,20 @@ FORMS = (
     "duplicate NODE [as NAME]",
     "connect NODE.SIGNAL to NODE.METHOD",
     "attach SCRIPT.gd [to NODE]",
+    "rename NODE|FILE|NODE.MEMBER to NAME",
+    "rename action NAME to NAME",
+    "move NODE under NODE",
+    "move FILE|FOLDER to PATH",
+    "delete FILE|FOLDER|NODE",
 )
 THIS = "this"
 
 _QUOTED = r"""["“„][^"“”]*["“”]|(?<!\w)['‘][^'‘’]*['’]"""
 WORD = rf"(?:{_QUOTED}|\S)++"
+
+ENDINGS = ("everywhere", "anyway")
+"""What a rename or a move does with uncertain uses: it updates them, or leaves them."""
+_ENDING = rf"(?: (?P<ending>{'|'.join(ENDINGS)}))?"
 
 _PATTERNS = [
     (verb, re.compile(pattern.replace(" ", r"\s+").replace("WORD", WORD), re.IGNORECASE | re.DOTALL))
@@ -27,8 +36,14 @@ _PATTERNS = [
         ("duplicate", r"duplicate (?P<subject>WORD)(?: as (?P<name>WORD))?"),
         ("connect", r"connect (?P<subject>WORD) to (?P<target>WORD)"),
         ("attach", r"attach (?P<subject>WORD)(?: to (?P<target>WORD))?"),
+        ("action", rf"rename action (?P<subject>WORD) to (?P<target>WORD){_ENDING}"),
+        ("rename", rf"rename (?P<subject>WORD) to (?P<target>WORD){_ENDING}"),
+        ("reparent", rf"move (?P<subject>WORD) under (?P<target>WORD){_ENDING}"),
+        ("move", rf"move (?P<subject>WORD) to (?P<target>WORD){_ENDING}"),
+        ("delete", r"delete (?P<subject>WORD)"),
     )
 ]
+_SPELLINGS = {"setting": "set setting", "action": "rename action", "reparent": "move"}
 _MEMBER = re.compile(r"(?P<node>.*?\.tscn(?::[^.]*)?|[^.]*)\.(?P<member>(?!tscn\b).*)", re.DOTALL)
 
 
@@ -41,14 +56,15 @@ class Command:
     name: str = ""
     target: str = ""
     value: str = ""
+    ending: str = ""
 
     def __str__(self) -> str:
-        words = ["set setting" if self.verb == "setting" else self.verb, quote(self.subject)]
+        words = [_SPELLINGS.get(self.verb, self.verb), quote(self.subject)]
         if self.name:
             words += ["named" if self.verb == "add" else "as", quote(self.name)]
         if self.target or self.value:
-            words += ["to", self.value or quote(self.target)]
-        return " ".join(words)
+            words += ["under" if self.verb == "reparent" else "to", self.value or quote(self.target)]
+        return " ".join(filter(None, [*words, self.ending]))
 
 
 def parse_command(text: str) -> Command | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from idpcs.adapters.godot.refactor.file_paths import folders_of
 from idpcs.formats.scene_text import ROOT
 from idpcs.graph.project_graph import SceneNode
 from idpcs.planner.direct.errors import MOST_CANDIDATES, MayBeProseError, Rewrite, ambiguous, unknown
@@ -50,6 +51,10 @@ class Names:
     @cached_property
     def files(self) -> list[str]:
         return sorted(path for path in self._graph.files() if not path.startswith(ADDON_FOLDER))
+
+    @cached_property
+    def folders(self) -> list[str]:
+        return sorted({folder for path in self.files for folder in folders_of(path)})
 
     @cached_property
     def nodes(self) -> list[SceneNode]:
@@ -113,6 +118,17 @@ class Names:
         """The script of a class_name or an autoload that is in no scene."""
         file = self._global_file(name)
         return file if file and not self._find(name) else None
+
+    def scripts(self, name: str, rewrite: Rewrite) -> list[str]:
+        """Those that a name could mean: a file, a class, an autoload, or the scripts of nodes."""
+        if name.endswith(".gd"):
+            return [self.file(name, (".gd",), rewrite)]
+        file = self._global_file(name)
+        if file and file.endswith(".gd"):
+            return [file]
+        places = set(self.matches(name, rewrite))
+        scripts = (node.script for node in self.nodes if Place.of(node) in places)
+        return sorted({script for script in scripts if script})
 
     def _global_file(self, name: str) -> str | None:
         """The file behind a class_name or an autoload."""

@@ -5,8 +5,8 @@ import re
 
 from pydantic import JsonValue
 
+from idpcs.adapters.godot.refactor.scripts import with_bases
 from idpcs.formats.gdscript import Variable
-from idpcs.formats.scene_text import absolute_path
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.operations.base import short
 from idpcs.operations.files import FileEdit
@@ -24,13 +24,10 @@ _LITERAL = re.compile(rf"{NUMBER}|true|false|{_STRING}|{_TUPLE}")
 def variables_of(script: str | None, graph: ProjectGraph) -> dict[str, tuple[str, Variable]]:
     """Each with the file that declares it, which may be a script that this one extends."""
     found: dict[str, tuple[str, Variable]] = {}
-    seen = set()
-    while script and script.endswith(".gd") and script not in seen and (outline := graph.outline(script)):
-        seen.add(script)
-        for name, variable in (outline.constants | outline.variables).items():
-            found.setdefault(name, (script, variable))
-        base = outline.extends
-        script = base and (graph.script_of_class(base) or graph.resolve(absolute_path(base, script)))
+    for path in with_bases(script, graph):
+        if path.endswith(".gd") and (outline := graph.outline(path)):
+            for name, variable in (outline.constants | outline.variables).items():
+                found.setdefault(name, (path, variable))
     return found
 
 

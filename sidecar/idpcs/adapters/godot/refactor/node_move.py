@@ -1,0 +1,124 @@
+"""Renames a node, or gives it another parent."""
+
+from collections.abc import Callable
+
+from idpcs.adapters.godot.refactor.draft import Doubt, Draft, Place
+from idpcs.adapters.godot.refactor.node_doubts import NodeDoubts
+from idpcs.adapters.godot.refactor.node_paths import NodePaths, Relocation, path_between
+from idpcs.adapters.godot.refactor.node_sections import move_sections, rewrite_headers, store
+from idpcs.adapters.godot.refactor.scene_trees import SceneTrees, below, join
+from idpcs.formats.scene_text import ROOT, SceneText, lineage, parent_of
+from idpcs.formats.variant_text import quote
+from idpcs.graph.project_graph import SceneNode
+from idpcs.operations.base import short
+from idpcs.operations.renames import NodeMove, NodeRelocation, NodeRename
+from idpcs.records.errors import InputError
+from idpcs.system.files import Contents
+
+# Properties that mean the parent unless a scene stores otherwise.
+_MEANS_PARENT = {
+    "AnimationPlayer": "root_node",
+    "AnimationTree": "root_node",
+    "MultiplayerSynchronizer": "root_path",
+}
+_UNIQUE = "unique_name_in_owner"
+
+Placement = Callable[[], dict[str, str | None]]
+"""The stored properties that keep a node where it is under its new parent. None removes one."""
+
+
+def rename_node(draft: Draft, operation: NodeRename) -> Contents:
+    trees = SceneTrees(draft.graph)
+    node = _own_node(draft, trees, operation)
+    if node.name == operation.to:
+        raise InputError(f"{node.name} has that name already.")
+    new = ROOT if node.path == ROOT else join(parent_of(node.path), operation.to)
+    relocation = Relocation(trees, node.scene, node.path, new, operation.to, is_move=False)
+    return _relocate(draft, operation, relocation, node)
+
+
+def move_node(draft: Draft, operation: NodeMove, placement: Placement) -> Contents:
+    trees = SceneTrees(draft.graph)
+    node, parent = _own_node(draft, trees, operation), join(ROOT, operation.parent)
+    if below(parent, node.path) is not None:
+        raise InputError(f"{node.name} cannot be moved under itself or its own children.")
+    if parent == parent_of(node.path):
+        raise InputError(f"{node.name} has that parent already.")
+    properties = placement()
+    if (name := _means_parent(trees, node)) and name not in node.properties:
+        properties[name] = f"NodePath({quote(path_between(join(parent, node.name), parent_of(node.path)))})"
+    relocation = Relocation(trees, node.scene, node.path, join(parent, node.name), node.name, is_move=True)
+    contents = _relocate(draft, operation, relocation, node)
+    text = SceneText(contents[node.scene] or b"", node.scene)
+    store(text, relocation.new, properties)
+    closed = [
+        top
+        for top in lineage(parent)
+        if top not in (ROOT, parent) and _is_inside_instance(trees, node.scene, top, parent)
+    ]
+    move_sections(text, relocation.new, closed)
+    return contents | {node.scene: text.document.to_bytes()}
+
+
+def _own_node(draft: Draft, trees: SceneTrees, operation: NodeRelocation) -> SceneNode:
+    scene, path = operation.scene, join(ROOT, operation.node)
+    if (data := draft.read(scene)) is None:
+        raise InputError(f"{scene} does not exist.")
+    SceneText(data, scene)
+    node = trees.creator(scene, path)
+    if node is None:
+        raise InputError(f"{short(scene)} creates no node {operation.node}.")
+    if node.scene != scene:
+        raise InputError(f"{node.name} belongs to {node.scene}; change it there.")
+    return node
+
+
+def _relocate(draft: Draft, operation: NodeRelocation, relocation: Relocation, node: SceneNode) -> Contents:
+    paths = NodePaths(draft, relocation)
+    _require_free_name(draft, relocation, paths.scenes, node)
+    edits = list(paths.edits())
+    doubts = list(NodeDoubts(draft, relocation, node.name).find(paths))
+    doubts += [Doubt(Place(scene, 0)) for scene in paths.scenes if not scene.endswith(".tscn")]
+    is_only_one = len(draft.graph.find_nodes(node.name)) == 1
+    choice = operation.uncertain
+    if choice == "refuse" and is_only_one and all(doubt.edit for doubt in doubts):
+        choice = "update"
+    contents = draft.edited(edits + draft.settle(doubts, choice, f"the node {node.name}"))
+    for scene in paths.scenes:
+        if scene.endswith(".tscn"):
+            text = SceneText(contents.get(scene) or draft.read(scene) or b"", scene)
+            rewrite_headers(text, relocation)
+            contents[scene] = text.document.to_bytes()
+    return contents
+
+
+def _require_free_name(draft: Draft, relocation: Relocation, scenes: list[str], node: SceneNode) -> None:
+    trees = relocation.trees
+    rivals = [
+        trees.creator(scene, join(mount, relocation.new))
+        for scene in scenes
+        for mount in trees.mounts(node.scene, scene)
+        if node.path != ROOT
+    ]
+    if not relocation.is_move and node.properties.get(_UNIQUE) == "true":
+        rivals += [
+            other
+            for scene in scenes
+            if ROOT in trees.mounts(node.scene, scene)
+            for other in trees.nodes(scene).values()
+            if other.name == relocation.name and other.properties.get(_UNIQUE) == "true"
+        ]
+    if places := [Place(rival.scene, rival.line or 0) for rival in rivals if rival]:
+        raise draft.refusal(f"Another node has the name {relocation.name} there:", places)
+
+
+def _means_parent(trees: SceneTrees, node: SceneNode) -> str | None:
+    parent = trees.nodes(node.scene).get(parent_of(node.path))
+    if node.type == "MeshInstance3D" and parent and parent.type == "Skeleton3D":
+        return "skeleton"
+    return _MEANS_PARENT.get(node.type or "")
+
+
+def _is_inside_instance(trees: SceneTrees, scene: str, top: str, path: str) -> bool:
+    instance, owner = trees.creator(scene, top), trees.creator(scene, path)
+    return bool(instance and instance.instance and (owner is None or owner.scene != instance.scene))
