@@ -16,6 +16,7 @@ from idpcs.system.project import Project
 from idpcs.system.workspace import Workspace
 
 _SCOPES = {"o": "once", "i": "intent", "a": "project"}
+_CHOICES = {"a": "approve", "n": "next variant", "v": "revise", "s": "supersede", "r": "reject", "l": "later"}
 
 
 class Session:
@@ -39,29 +40,44 @@ class Session:
             return self.client.call(method, **parameters)
 
     def follow(self, change: View, *, yes: bool, unsandboxed: str | None) -> None:
+        change = self.decide(change, yes=yes, unsandboxed=unsandboxed)
+        wanted = ("applied",) if yes else ("applied", "review", "rejected")
+        self.finish(change, ok=change["state"] in wanted and change["verdict"] == "accept")
+
+    def decide(self, change: View, *, yes: bool, unsandboxed: str | None) -> View:
         """Takes a change that was just proposed as far as the user wants it to go."""
         change = self._rehearsed(change, unsandboxed)
         while True:
+            name = change["change"]
+            if change["question"] and self.can_ask:
+                answer = self._answer(change["question"])
+                change = self._rehearsed(
+                    self.client.call("change.revise", id=name, comment=answer), unsandboxed
+                )
+                continue
             if not self.as_json and change["state"] == "review":
                 terminal.show_review(change)
             if change["state"] != "review" or not (yes or self.can_ask):
-                break
+                return change
             if yes:
-                if change["verdict"] == "accept":
-                    change = self.act("change.approve", id=change["change"], reviewed=False)
-                break
-            choice = self._choose(change)
-            if choice == "later":
-                break
-            if choice == "revise":
-                revision = self.client.call(
-                    "change.revise", id=change["change"], comment=typer.prompt("Comment")
-                )
-                change = self._rehearsed(revision, unsandboxed)
-            else:
-                change = self.act(f"change.{choice}", id=change["change"])
-        wanted = ("applied",) if yes else ("applied", "review", "rejected")
-        self.finish(change, ok=change["state"] in wanted and change["verdict"] == "accept")
+                is_accepted = change["verdict"] == "accept"
+                return self.act("change.approve", id=name, reviewed=False) if is_accepted else change
+            match choice := self._choose(change):
+                case "later":
+                    return change
+                case "approve":
+                    change = self._approve(change)
+                case "next variant":
+                    others = sorted(variant["change"] for variant in change["variants"])
+                    following = next((other for other in others if other > name), others[0])
+                    change = self.client.call("change.show", id=following)
+                case "revise" | "supersede":
+                    comment = {"comment": typer.prompt("Comment")} if choice == "revise" else {}
+                    change = self._rehearsed(
+                        self.client.call(f"change.{choice}", id=name, **comment), unsandboxed
+                    )
+                case _:
+                    change = self.act(f"change.{choice}", id=name)
 
     def finish(self, change: View, *, ok: bool = True) -> None:
         if self.as_json:
@@ -96,11 +112,32 @@ class Session:
         )
         return _SCOPES.get(answer.strip().lower()[:1])
 
+    def _answer(self, question: View) -> str:
+        terminal.say(question["text"], "bold")
+        options = {str(number): option for number, option in enumerate(question["options"], 1)}
+        for number, option in options.items():
+            terminal.say(f"  {number}. {option}")
+        answer: str = typer.prompt("A number, or your own words" if options else "Answer")
+        return str(options.get(answer.strip(), answer))
+
+    def _approve(self, change: View) -> View:
+        for line in change["weakens"]:
+            terminal.say(line, "yellow")
+        if change["weakens"] and not typer.confirm("Approve that too?", default=False):
+            return change
+        pin = []
+        for check in change["checks"]:
+            if check["suggested"] and not check["pinned"]:
+                terminal.say(check["name"], "bold")
+                if typer.confirm("Pin this check, so that later changes must pass it?", default=True):
+                    pin.append(check["name"])
+        return self.act("change.approve", id=change["change"], weaken=bool(change["weakens"]), pin=pin)
+
     def _choose(self, change: View) -> str:
         if change["message"]:
             terminal.say(change["message"], "yellow")
-        choices = {"a": "approve", "v": "revise", "r": "reject", "l": "later"}
-        offered = {key: name for key, name in choices.items() if name in [*change["actions"], "later"]}
+        possible = [*change["actions"], "later", *(["next variant"] if change["variants"] else [])]
+        offered = {key: name for key, name in _CHOICES.items() if name in possible}
         question = ", ".join(name.replace(key, f"[{key}]", 1) for key, name in offered.items())
         while True:
             answer = typer.prompt(f"\n{question}", default="l").strip().lower()

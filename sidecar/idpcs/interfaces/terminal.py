@@ -15,12 +15,14 @@ _LEVEL_MARKS = {
     "passed": ("passed", "green"),
     "failed": ("FAILED", "red"),
     "not_checked": ("not checked", "dim"),
+    "pending": ("waits", "yellow"),
 }
 _VERDICTS = {
     "accept": ("Accepted: no new errors", "bold green"),
     "revise": ("Needs revision", "bold yellow"),
     "reject": ("Refused by the policy", "bold red"),
 }
+_NO_CHECK = {"status": "not_checked", "name": "No check", "detail": "Only people and models can judge it."}
 _COMMANDS = {"revise": 'revise {} "COMMENT"'}
 
 out = Console(soft_wrap=True, highlight=False)
@@ -35,6 +37,9 @@ def show_review(change: View) -> None:
     say(change["statement"], "bold")
     for comment in change["comments"]:
         say(f"Revised: {comment}")
+    if spec := change["spec"]:
+        say(f"Aim ({change['type'].replace('_', ' ')}): {spec['target_state']}")
+        _list([f"Stays: {each}" for each in spec["invariants"]], _SHOWN_STEPS)
     if change["steps"]:
         say(f"\nPlan (risk {change['risk']})", "bold")
         _list([*filter(None, [change["summary"]]), *change["steps"]], _SHOWN_STEPS)
@@ -48,16 +53,19 @@ def show_review(change: View) -> None:
             say(f"{len(lines) - _SHOWN_DIFF_LINES} more lines; --json has them all.", "dim")
     if evidence := change["evidence"]:
         say(f"\nEvidence ({evidence['engine']}, {evidence['seconds']} s)", "bold")
-        for level in evidence["levels"]:
-            mark, style = _LEVEL_MARKS[level["status"]]
-            say(f"  {level['level']:<12}{mark:<13}{level['detail']}", style)
+        _show_levels(evidence["levels"])
         if evidence["earlier_findings"]:
             say(
                 f"  The project has {evidence['earlier_findings']} finding(s) without this change too.", "dim"
             )
+        if change["checks"]:
+            say("\nChecks", "bold")
+            show_checks(change["checks"])
         say("")
-        say(*_VERDICTS[change["verdict"]])
+        verdict, style = _VERDICTS[change["verdict"]]
+        say("Refused: it breaks an intent that is in force" if change["broken"] else verdict, style)
         show_findings(change["findings"], out)
+        _show_cautions(change)
     if change["reloads"] and change["state"] == "review":
         say(
             f"If open, these are reloaded and lose their undo history: {', '.join(change['reloads'])}",
@@ -72,17 +80,85 @@ def show_state(change: View) -> None:
     if change["message"]:
         say(change["message"], "yellow")
     _list(change["candidates"], _SHOWN_STEPS)
+    if change["question"] and change["state"] == "failed":
+        _list(change["question"]["options"], _SHOWN_STEPS)
+        say(f"{change['change']}: waiting for your answer", "bold")
+        say(f'  idpcs revise {change["change"]} "ANSWER"', "dim")
+        return
     commit = f" as {change['commit'][:10]}" if change["state"] == "kept" and change["commit"] else ""
     state = "waiting for review" if change["state"] == "review" else change["state"].replace("_", " ")
     say(f"{change['change']}: {state}{commit}", "bold")
     for action in change["actions"] if change["state"] not in ("asking", "failed") else ():
-        say("  idpcs " + _COMMANDS.get(action, action + " {}").format(change["change"]), "dim")
+        flag = " --weaken" if action == "approve" and change["weakens"] else ""
+        say("  idpcs " + _COMMANDS.get(action, action + " {}").format(change["change"]) + flag, "dim")
+    if change["state"] == "applied" and any(check["status"] == "pending" for check in change["checks"]):
+        say(f"  idpcs intent score {change['change']} 1-5", "dim")
+
+
+def show_checks(checks: list[View]) -> None:
+    for check in checks:
+        mark, style = _LEVEL_MARKS[check["status"]]
+        note = check.get("intent") or (
+            "pinned" if check.get("pinned") else check.get("suggested") and "to pin"
+        )
+        say(f"  {mark:<13}{check['name']}{f' ({note})' if note else ''}", style)
+        say(f"  {'':<13}{check['detail']}", "dim")
+
+
+def show_record(intent: View) -> None:
+    if not (record := intent["record"]):
+        return
+    if "actions" not in intent:
+        say(record["statement"], "bold")
+    facts = [record["type"], intent["standing"] if record["status"] == "applied" else record["status"]]
+    say(f"{record['id']}: {', '.join(facts).replace('_', ' ')}, revision {record['revision']}", "bold")
+    lines = [f"Applied {record['applied_at'][:10]} as {record['change']}; review: {record['human_review']}"]
+    lines += [f"Checks that {check}" for check in intent["in_force"]]
+    lines += [f"It {each['relation']} {each['intent']}" for each in record.get("relations", [])]
+    lines += [f"{each['intent']} {each['relation']} it: {each['statement']}" for each in intent["related"]]
+    _list(lines, len(lines))
+
+
+def show_project_check(result: View) -> None:
+    if result["levels"]:
+        say(f"Project ({result['engine']}, {result['seconds']} s)", "bold")
+        _show_levels(result["levels"])
+        say("")
+    for intent in result["intents"]:
+        say(f"{intent['intent']}  {intent['statement']}", "bold")
+        show_checks(intent["results"] or [_NO_CHECK])
+    if not result["intents"]:
+        say("No intents are in force.", "dim")
+    say("")
+    show_findings(result["findings"], out)
+    say(*(("Passed", "bold green") if result["passed"] else ("Failed", "bold red")))
+
+
+def _show_levels(levels: list[View]) -> None:
+    for level in levels:
+        mark, style = _LEVEL_MARKS[level["status"]]
+        say(f"  {level['level']:<12}{mark:<13}{level['detail']}", style)
+
+
+def _show_cautions(change: View) -> None:
+    for conflict in change["conflicts"]:
+        say(f"It goes against {conflict['intent']}, “{conflict['statement']}”. {conflict['why']}", "yellow")
+    if change["weakens"]:
+        say("This needs an approval of its own:", "bold yellow")
+        _list(change["weakens"], _SHOWN_STEPS, "yellow")
+    if change["variants"]:
+        say("\nOther variants; approving one drops the rest", "bold")
+        _list([f"{v['change']}  {v['verdict']:<8}{v['summary']}" for v in change["variants"]], _SHOWN_STEPS)
+
+
+def placed(finding: View) -> str:
+    place = ":".join(str(part) for part in (finding["file"], finding["line"]) if part)
+    return f"{place}{': ' if place else ''}{finding['message']}"
 
 
 def show_findings(findings: list[View], console: Console) -> None:
     for finding in findings:
-        place = ":".join(str(part) for part in (finding["file"], finding["line"]) if part)
-        say(f"  {place}{': ' if place else ''}{finding['message']}", "red", console)
+        say(f"  {placed(finding)}", "yellow" if finding.get("severity") == "warning" else "red", console)
 
 
 def show_error(error: View) -> None:

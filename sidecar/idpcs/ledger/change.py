@@ -5,10 +5,11 @@ from typing import Literal
 
 from pydantic import Field
 
+from idpcs.operations.checks import Check, Rule
 from idpcs.operations.plan import Plan
 from idpcs.records.base import Record, new_id, now
 from idpcs.records.evidence import Evidence
-from idpcs.records.intent import Intent
+from idpcs.records.intent import Intent, Question, Relation
 from idpcs.records.risk import Risk
 
 State = Literal[
@@ -35,11 +36,15 @@ class Change(Record):
     created_at: datetime = Field(default_factory=now)
     intent: Intent
     request: str | None = None
+    asked_relations: list[Relation] = Field(default_factory=list)
     state: State = "planning"
     progress: str = ""
     message: str = ""
     error: str | None = None
     candidates: list[str] = Field(default_factory=list)
+    question: Question | None = None
+    variants: list[str] = Field(default_factory=list)
+    """The other changes that were offered beside it."""
     code: dict[str, str] = Field(default_factory=dict)
     """While asking: the new code that would run with no sandbox, by path."""
     tokens: int = 0
@@ -49,6 +54,15 @@ class Change(Record):
     risk: Risk | None = None
     risk_reasons: list[str] = Field(default_factory=list)
     evidence: Evidence | None = None
+    checks: list[Check] = Field(default_factory=list)
+    """The plan's, with the values that they hold to. The evidence's first checks are their results."""
+    scores: dict[str, int] = Field(default_factory=dict)
+    relations: list[Relation] = Field(default_factory=list)
+    revision: int = 1
+    carries: dict[str, list[Rule]] = Field(default_factory=dict)
+    ledger_before: str = ""
+    judged_by: list[str] = Field(default_factory=list)
+    """The intents that were in force at its rehearsal."""
     before: Digests = Field(default_factory=dict)
     after: Digests = Field(default_factory=dict)
     """Once applied, these two also hold the change's records in the ledger."""
@@ -58,6 +72,7 @@ class Change(Record):
     reloads: list[str] = Field(default_factory=list)
 
     human_review: Literal["approved", "none"] = "none"
+    applied_at: datetime | None = None
     neighbours: dict[str, str] = Field(default_factory=dict)
     """The versions, when it was applied, of the files that use its files or are used by them."""
     new_folders: list[str] = Field(default_factory=list)

@@ -1,19 +1,38 @@
 """The records that a team shares in .idpcs/. They land, and are undone, with the change itself."""
 
+import functools
 from typing import Literal
 
+from pydantic import AwareDatetime
+
 from idpcs.ledger.change import Change
-from idpcs.records.intent import Intent
+from idpcs.operations.checks import Rule, ScoreCheck
+from idpcs.records.intent import ChangeSpec, Intent, IntentType, Relation
 from idpcs.records.risk import Risk
-from idpcs.system.files import Contents
-from idpcs.system.project import LEDGER_FOLDER, Project
+from idpcs.system.files import Contents, read_or_none
+from idpcs.system.project import LEDGER_FOLDER, RES, Project
 from idpcs.system.yaml_files import dump_record, load_record
+
+INTENTS_FOLDER = f"{LEDGER_FOLDER}intents/"
 
 Status = Literal["applied", "rolled_back"]
 
 
 class IntentRecord(Intent):
+    type: IntentType
+    revision: int = 1
     status: Status
+    applied_at: AwareDatetime
+    relations: list[Relation] = []
+    spec: ChangeSpec | None = None
+    checks: list[Rule] = []
+    """Those that stay in force."""
+    carries: dict[str, list[Rule]] = {}
+    """The checks of earlier intents, as this change's renames left them."""
+    scores: dict[str, int] = {}
+    files: list[str] = []
+    sets: list[str] = []
+    """For a tweak, the properties that it sets."""
     change: str
     evidence: str
     risk: Risk
@@ -21,16 +40,27 @@ class IntentRecord(Intent):
 
 
 def intent_file(change: Change, status: Status) -> Contents:
-    assert change.evidence and change.risk
+    assert change.plan and change.evidence and change.risk
+    own = zip(change.checks, change.evidence.checks, strict=False)
     record = IntentRecord(
         **dict(change.intent),
+        type=change.plan.type,
+        revision=change.revision,
         status=status,
+        applied_at=change.applied_at or change.created_at,
+        relations=change.relations,
+        spec=change.plan.spec,
+        checks=[check for check, result in own if result.pinned and not isinstance(check, ScoreCheck)],
+        carries=change.carries,
+        scores=change.scores,
+        files=list(change.evidence.files),
+        sets=change.plan.properties_set if change.plan.is_tweak else [],
         change=change.id,
         evidence=change.evidence.id,
         risk=change.risk,
         human_review=change.human_review,
     )
-    return {f"{LEDGER_FOLDER}intents/{record.id}.yaml": dump_record(record)}
+    return {f"{INTENTS_FOLDER}{record.id}.yaml": dump_record(record)}
 
 
 def ledger_files(change: Change) -> Contents:
@@ -41,9 +71,18 @@ def ledger_files(change: Change) -> Contents:
     }
 
 
+def intent_files(project: Project) -> Contents:
+    files = project.file(INTENTS_FOLDER).glob("*.yaml")
+    return {INTENTS_FOLDER + file.name: read_or_none(file) for file in files}
+
+
+@functools.lru_cache(maxsize=8192)
+def read_intent(path: str, data: bytes) -> IntentRecord:
+    return load_record(IntentRecord, data, path.removeprefix(RES))
+
+
 def shared_intents(project: Project) -> list[IntentRecord]:
-    files = project.file(f"{LEDGER_FOLDER}intents").glob("*.yaml")
-    return [load_record(IntentRecord, file.read_bytes(), f".idpcs/intents/{file.name}") for file in files]
+    return [read_intent(path, data) for path, data in intent_files(project).items() if data is not None]
 
 
 def without_ledger(contents: Contents) -> Contents:

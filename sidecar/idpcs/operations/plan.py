@@ -2,12 +2,17 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, JsonValue, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from idpcs.operations.catalogue import AnyOperation, Operation
-from idpcs.records.base import Record
+from idpcs.operations.checks import Check, site_of
+from idpcs.operations.scenes import NodeSet
+from idpcs.operations.settings import SettingSet
+from idpcs.records.base import Record, SparseRecord
+from idpcs.records.intent import ChangeSpec, IntentType, Relation
 
 MOST_OPERATIONS = 5000
+MOST_CHECKS = 50
 
 
 class Task(Record):
@@ -15,26 +20,25 @@ class Task(Record):
     operations: list[Operation] = Field(min_length=1)
 
 
-class Plan(Record):
+class Plan(SparseRecord):
+    """One with no operations changes only the ledger."""
+
     format: Literal[1] = 1
     intent: str = Field(min_length=1)
+    type: IntentType = "design_change"
     summary: str = ""
     """What the plan does and why, for the person who reviews it."""
-    operations: list[Operation] = Field(default_factory=list)
+    spec: ChangeSpec | None = None
+    relations: list[Relation] = []
+    operations: list[Operation] = []
     """Short for a single task."""
-    tasks: list[Task] = Field(default_factory=list)
-    checks: list[JsonValue] = Field(default_factory=list)
-
-    @field_validator("checks")
-    @classmethod
-    def _has_no_checks(cls, checks: list[JsonValue]) -> list[JsonValue]:
-        if checks:
-            raise ValueError("this version cannot run acceptance checks; leave the list empty")
-        return checks
+    tasks: list[Task] = []
+    checks: list[Check] = Field(default=[], max_length=MOST_CHECKS)
 
     @model_validator(mode="after")
     def _has_work(self) -> Self:
-        if bool(self.operations) == bool(self.tasks):
+        is_for_the_ledger = self.checks or self.relations or "type" in self.model_fields_set
+        if (self.operations and self.tasks) or not (self.steps or is_for_the_ledger):
             raise ValueError("give either operations or tasks")
         if len(self.steps) > MOST_OPERATIONS:
             raise ValueError(f"a plan holds at most {MOST_OPERATIONS} operations")
@@ -44,3 +48,16 @@ class Plan(Record):
     def steps(self) -> list[AnyOperation]:
         """Every operation, in the order in which it runs."""
         return self.operations or [operation for task in self.tasks for operation in task.operations]
+
+    @property
+    def is_tweak(self) -> bool:
+        return all(isinstance(step, NodeSet | SettingSet) for step in self.steps)
+
+    @property
+    def properties_set(self) -> list[str]:
+        return [step.name for step in self.steps if isinstance(step, SettingSet)] + [
+            f"{site_of(step.scene, step.node)}.{name}"
+            for step in self.steps
+            if isinstance(step, NodeSet)
+            for name in step.properties
+        ]

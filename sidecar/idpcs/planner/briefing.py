@@ -5,6 +5,8 @@ import json
 import re
 
 from idpcs.formats.project_settings import read_settings
+from idpcs.ledger.shared import IntentRecord
+from idpcs.ledger.standing import Ledger
 from idpcs.operations.plan import Plan
 from idpcs.planner.descriptions import describe_file, describe_scene, tagged, within
 from idpcs.planner.input_actions import action_lines
@@ -21,7 +23,9 @@ SETTINGS_SIZE = 3_000
 ACTIONS_SIZE = 3_000
 LISTING_SIZE = 6_000
 CONTENTS_SIZE = 24_000
+INTENTS_SIZE = 12_000
 
+_STATEMENT_SIZE = 600
 _BEST_FILE_SIZE = 16_000
 _OTHER_FILE_SIZE = 8_000
 _SMALL_PROJECT_SIZE = 12_000
@@ -36,18 +40,34 @@ _AUTHORED = (".gd", ".tscn", ".tres", ".gdshader", ".cs")
 
 def write_briefing(intent: Intent, bench: Workbench, previous: Plan | None) -> str:
     """The request comes last, where a model heeds it most."""
-    parts = [tagged("settings", _settings(bench)), tagged("files", _listing(bench))]
-    parts += _contents(*likely_files(intent, bench, previous), bench)
-    parts = [_DEVELOPERS_TAG.sub("&lt;", part) for part in parts]
+    parts = [write_overview(intent, bench, previous)]
     if intent.selection.scene:
         nodes = json.dumps(intent.selection.nodes, ensure_ascii=False)
         parts.append(tagged("selection", f"Open scene: {intent.selection.scene}\nSelected nodes: {nodes}"))
     if previous:
         steps = "\n".join(step.model_dump_json(exclude_none=True) for step in previous.steps)
+        steps += "".join(f"\nCheck: {check.model_dump_json()}" for check in previous.checks)
         parts += [prompt("revision"), tagged("previous_plan", f"{previous.summary}\n{steps}".strip())]
     parts.append(tagged("intent", intent.statement))
+    if intent.question:
+        parts.append(tagged("your_question", _DEVELOPERS_TAG.sub("&lt;", intent.question)))
     parts += [tagged("comment", comment) for comment in intent.comments]
     return "\n\n".join(parts)
+
+
+def write_overview(intent: Intent, bench: Workbench, previous: Plan | None) -> str:
+    """The project, with the files that match the intent best."""
+    parts = [tagged("settings", _settings(bench)), tagged("files", _listing(bench))]
+    parts += _contents(*likely_files(intent, bench, previous), bench)
+    if lines := [_in_force(record) for record in Ledger.of(bench.project).in_force.values()]:
+        parts.append(tagged("intents_in_force", within(lines, INTENTS_SIZE, "the rehearsal checks them all")))
+    return _DEVELOPERS_TAG.sub("&lt;", "\n\n".join(parts))
+
+
+def _in_force(record: IntentRecord) -> str:
+    checks = "; ".join(check.describe() for check in record.checks)
+    statement = " ".join(record.statement.split())[:_STATEMENT_SIZE]
+    return f"{record.id} ({record.type}): {statement}" + (f" [checked: {checks}]" if checks else "")
 
 
 def _settings(bench: Workbench) -> str:

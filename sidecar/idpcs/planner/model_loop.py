@@ -1,10 +1,14 @@
 """The conversation in which a model reads the project, submits a plan and repairs it."""
 
+import contextlib
+
 from pydantic import ValidationError
 
 from idpcs.gateway.client import ModelClient, estimate_tokens
-from idpcs.gateway.messages import Message, Reply, ToolCall
+from idpcs.gateway.messages import Message, Reply, ToolCall, picture_message
+from idpcs.ledger.standing import Ledger
 from idpcs.operations.plan import Plan
+from idpcs.planner.asking import ASK, Ask
 from idpcs.planner.briefing import write_briefing
 from idpcs.planner.prompts import prompt
 from idpcs.planner.read_tools import READ_TOOLS
@@ -20,10 +24,11 @@ MOST_WASTED_TURNS = 3
 """In a row."""
 
 _MOST_CALLS_A_TURN = 16
+_MOST_VARIANTS = 3
 _SHOWN_FINDINGS = 20
 _QUOTED_LENGTH = 300
 _DECLINE_LENGTH = 2000
-TOOLS = [*(tool_of(name, model) for name, model in READ_TOOLS.items()), SUBMIT_PLAN, DECLINE]
+TOOLS = [*(tool_of(name, model) for name, model in READ_TOOLS.items()), SUBMIT_PLAN, ASK, DECLINE]
 
 
 class _MisuseError(Exception):
@@ -46,7 +51,11 @@ class ModelLoop:
         self._bench.report("Reading the project")
         submissions = str(self._settings.max_repairs + 1)
         self._say(prompt("system").replace("{submissions}", submissions), role="system")
-        self._say(withhold_secrets(write_briefing(self._intent, self._bench, previous)))
+        briefing = withhold_secrets(write_briefing(self._intent, self._bench, previous))
+        if pictures := [self._bench.picture(digest) for digest in self._intent.pictures]:
+            self._messages.append(picture_message(briefing, pictures))
+        else:
+            self._say(briefing)
         shortfall = self._converse()
         if not self._rehearsals:
             raise ModelError(f"The model {self._settings.name} {shortfall}\nThe project is untouched.")
@@ -91,6 +100,7 @@ class ModelLoop:
                 result = f"Error: {mistake}"
                 self._last_mistake = f"Its last mistake, in {_excerpt(f'{call.name}: {mistake}')}"
             if self._finished:
+                self._offer_beside(reply.calls[number + 1 :])
                 return True
             self._messages.append(call.answer(withhold_secrets(result)))
         if not reply.calls:
@@ -107,6 +117,8 @@ class ModelLoop:
         try:
             if call.name == SUBMIT_PLAN.name:
                 return self._submit(call)
+            if call.name == ASK.name:
+                return Ask.model_validate(call.arguments).put(self._intent, self._bench.project)
             if call.name == DECLINE.name:
                 message = Decline.model_validate(call.arguments).message[:_DECLINE_LENGTH]
                 raise ModelError(f"The model made no plan. It says: {message}")
@@ -127,12 +139,24 @@ class ModelLoop:
         except InputError as error:
             return f"Error: {error}"
 
-    def _submit(self, call: ToolCall) -> str:
+    def _plan(self, call: ToolCall) -> Plan:
         try:
             plan = read_plan(self._intent.statement, call.arguments)
         except InputError as error:
             raise _MisuseError(str(error)) from error
-        trial = self._bench.rehearse(plan)
+        in_force = Ledger.of(self._bench.project).in_force
+        if strange := [each.intent for each in plan.relations if each.intent not in in_force]:
+            raise _MisuseError(f"`contradicts`: no intent {strange[0]} is in force.")
+        return plan
+
+    def _offer_beside(self, calls: list[ToolCall]) -> None:
+        """Further plans in the last reply are variants. Nobody is left to repair a faulty one."""
+        for call in [each for each in calls if each.name == SUBMIT_PLAN.name][: _MOST_VARIANTS - 1]:
+            with contextlib.suppress(_MisuseError, ValidationError):
+                self._bench.rehearse_variant(self._plan(call))
+
+    def _submit(self, call: ToolCall) -> str:
+        trial = self._bench.rehearse(self._plan(call))
         self._rehearsals += 1
         left = self._settings.max_repairs + 1 - self._rehearsals
         self._finished = trial.verdict == "accept" or not left

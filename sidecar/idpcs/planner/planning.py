@@ -2,50 +2,65 @@
 
 from idpcs.operations.plan import Plan
 from idpcs.planner.direct.commands import compile_command
-from idpcs.planner.direct.completion import complete
-from idpcs.planner.direct.errors import MayBeProseError
+from idpcs.planner.direct.completion import complete as complete_command
+from idpcs.planner.direct.errors import MOST_CANDIDATES, MayBeProseError
 from idpcs.planner.direct.grammar import FORMS, Command, parse_command
+from idpcs.planner.direct.rules import RULE_FORMS, RuleCommand, compile_rule, complete_rule, parse_rule
 from idpcs.planner.model_loop import ModelLoop
 from idpcs.planner.workbench import Workbench
 from idpcs.records.errors import InputError, SetupError
-from idpcs.records.intent import Intent
+from idpcs.records.intent import Intent, Selection
 from idpcs.system.settings import ModelSettings
 
-__all__ = ["complete", "plan_intent"]
-
 _DIRECT = "Direct command: "
-_SET_UP_A_MODEL = "Choose one in the dock's settings, or run `idpcs model NAME [--base-url URL]`."
+SET_UP_A_MODEL = "Choose one in the dock's settings, or run `idpcs model NAME [--base-url URL]`."
 
 
 def plan_intent(intent: Intent, bench: Workbench, settings: ModelSettings, previous: Plan | None) -> None:
     """Rehearses at least one plan, of which the user reviews the last, or raises an IdpcsError."""
     if command := _direct_command(intent, previous, settings):
         try:
-            operations = compile_command(command, intent.selection, bench)
+            plan = _compile(command, intent, bench)
         except MayBeProseError as error:
             if not settings.name:
-                message = f"{error}\nAs free text, this needs a model. {_SET_UP_A_MODEL}"
+                message = f"{error}\nAs free text, this needs a model. {SET_UP_A_MODEL}"
                 raise InputError(message, **error.details) from error
         else:
-            bench.rehearse(
-                Plan(intent=intent.statement, summary=f"{_DIRECT}{command}", operations=operations)
-            )
+            bench.rehearse(plan.model_copy(update={"summary": f"{_DIRECT}{command}"}))
             return
     if not settings.name:
-        forms = "".join(f"\n  {form}" for form in FORMS)
+        forms = "".join(f"\n  {form}" for form in (*FORMS, *RULE_FORMS))
         raise SetupError(
-            f"Free text needs a model, and none is set up. {_SET_UP_A_MODEL}\n"
+            f"Free text needs a model, and none is set up. {SET_UP_A_MODEL}\n"
             f"These commands work without one:{forms}"
         )
     ModelLoop(intent, bench, settings).run(previous)
 
 
+def complete(text: str, selection: Selection, bench: Workbench) -> list[str]:
+    """Whole command lines, best first."""
+    lines = complete_command(text, selection, bench) + complete_rule(text, selection, bench)
+    return lines[:MOST_CANDIDATES]
+
+
+def _compile(command: Command, intent: Intent, bench: Workbench) -> Plan:
+    if isinstance(command, RuleCommand):
+        return compile_rule(command, intent.statement, intent.selection, bench)
+    return Plan(intent=intent.statement, operations=compile_command(command, intent.selection, bench))
+
+
+def _parse(text: str) -> Command | None:
+    return parse_command(text) or parse_rule(text)
+
+
 def _direct_command(intent: Intent, previous: Plan | None, settings: ModelSettings) -> Command | None:
     """A command replaces a command. As a comment on any other plan, it asks to amend that plan."""
     if not intent.comments:
-        return parse_command(intent.statement)
+        return _parse(intent.statement)
+    if intent.question:
+        return None
     if previous:
         replaces = previous.summary.startswith(_DIRECT)
     else:
-        replaces = not settings.name or parse_command(intent.statement) is not None
-    return parse_command(intent.comments[-1]) if replaces else None
+        replaces = not settings.name or _parse(intent.statement) is not None
+    return _parse(intent.comments[-1]) if replaces else None

@@ -31,6 +31,12 @@ class Workbench(Protocol):
     def rehearse(self, plan: Plan) -> Trial:
         """Tries the plan from the project's present state. The last plan tried is the one reviewed."""
 
+    def rehearse_variant(self, plan: Plan) -> Trial:
+        """Tries a plan that is offered beside the one that was accepted."""
+
+    def picture(self, digest: str) -> bytes:
+        """One that came with the intent, as a PNG or JPEG."""
+
     def report(self, progress: str) -> None:
         """Tells the user, in a few words, what is going on."""
 

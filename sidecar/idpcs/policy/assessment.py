@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from idpcs.formats.moves import find_moves
 from idpcs.operations.plan import Plan
+from idpcs.operations.renames import FileMove
 from idpcs.policy.rules import Policy
 from idpcs.records.errors import InputError
 from idpcs.records.evidence import Finding
@@ -16,6 +18,7 @@ from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, RES, Project
 
 MOST_DELETIONS = 20
 
+_COMPANIONS = (".uid", ".import")
 _CODE_HOLDERS = (".gd", ".cs", ".tscn", ".tres")
 _EDITOR_CODE = re.compile(rb'(?:^|")[ \t]*@tool\b|\[Tool\]', re.MULTILINE)
 _REACHES_OUT = {
@@ -41,21 +44,32 @@ def assess(
 ) -> Assessment:
     """With no contents yet, judges the plan by the files that it names."""
     targets = {operation.target for operation in plan.steps} | after.keys()
+    targets |= {operation.to for operation in plan.steps if isinstance(operation, FileMove)}
     spellings = {path.casefold(): path for path in existing}
     refusals = [
         Finding(level="governance", file=path, message=reason)
         for path in sorted(targets)
         if (reason := _why_closed(path, project, spellings, policy))
     ]
-    if any(operation.op == "file.delete" and operation.target == PROJECT_FILE for operation in plan.steps):
+    if any(step.op in ("file.delete", "file.move") and step.target == PROJECT_FILE for step in plan.steps):
         refusals.append(
             Finding(level="governance", file=PROJECT_FILE, message="No plan may delete the project.")
         )
-    raised = [concern for path in after for concern in _concerns(path, before[path], after[path])]
-    deletions = sum(operation.op == "file.delete" for operation in plan.steps)
+    moves = find_moves(before, after)
+    origins = {new: old for old, new in moves.items()}
+    raised = [
+        concern
+        for path, data in after.items()
+        for concern in _concerns(path, before[origins.get(path, path)], data)
+    ]
+    deleted = {operation.target for operation in plan.steps if operation.op == "file.delete"}
+    deleted |= {path for path, data in after.items() if data is None and not path.endswith(_COMPANIONS)}
+    deletions = len(deleted - moves.keys())
     if deletions > MOST_DELETIONS:
         raised.append((Risk.DANGEROUS, f"It deletes {deletions} files."))
-    risk = max([*(operation.risk for operation in plan.steps), *(level for level, _ in raised)])
+    risk = max(
+        [Risk.REVERSIBLE, *(operation.risk for operation in plan.steps), *(level for level, _ in raised)]
+    )
     reasons = [reason for _, reason in sorted(raised, reverse=True)]
     if risk > policy.highest_risk:
         message = f"The change is {risk}, and the policy allows {policy.highest_risk} at most."

@@ -16,6 +16,8 @@ class Policy(Record):
     highest_risk: Risk = Risk.EXTERNAL
     protected: list[str] = Field(default_factory=list)
     """Patterns of files that no plan may change, such as res://saves/*."""
+    ambiguity_threshold: float = Field(default=0.2, ge=0, le=1)
+    """Above this risk of misreading an intent, a model's question is put to the user."""
 
 
 def policy_in_force(project: Project) -> Policy:
@@ -24,5 +26,6 @@ def policy_in_force(project: Project) -> Policy:
         policies.append(load_record(Policy, file.read_bytes(), f".idpcs/policies/{file.name}"))
     return Policy(
         highest_risk=min(policy.highest_risk for policy in policies),
+        ambiguity_threshold=min(policy.ambiguity_threshold for policy in policies),
         protected=[pattern for policy in policies for pattern in policy.protected],
     )

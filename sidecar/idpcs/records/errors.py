@@ -39,6 +39,12 @@ class ModelError(IdpcsError):
     kind = "model"
 
 
+class AmbiguousError(IdpcsError):
+    """The intent could mean very different things. The message is a question, and details hold `options`."""
+
+    kind = "ambiguous"
+
+
 class CancelledError(IdpcsError):
     kind = "cancelled"
 

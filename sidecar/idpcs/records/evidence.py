@@ -25,6 +25,28 @@ class LevelResult(Record):
     detail: str
 
 
+class CheckResult(Record):
+    name: str
+    kind: str
+    status: Literal["passed", "failed", "not_checked", "pending"]
+    detail: str
+    intent: str | None = None
+    """The earlier intent that the check belongs to. None for the plan's own."""
+    is_proof: bool = False
+    """Whether it passes thanks to the change."""
+    suggested: bool = False
+    pinned: bool = False
+
+
+class BrokenIntent(Record):
+    intent: str
+    statement: str
+
+
+class Conflict(BrokenIntent):
+    why: str
+
+
 class Evidence(Record):
     format: Literal[1] = 1
     id: str
@@ -34,6 +56,13 @@ class Evidence(Record):
     """Only those that the change brings."""
     earlier_findings: int = 0
     """How many findings the project also has without the change."""
+    checks: list[CheckResult] = []
+    broken: list[BrokenIntent] = []
+    conflicts: list[Conflict] = []
+    """Contradictions that do not refuse the change."""
+    weakens: list[str] = []
+    """What needs an approval of its own."""
+    measures: dict[str, float] = {}
     engine: str = ""
     sandboxed: bool = False
     files: dict[str, str | None] = {}

@@ -26,12 +26,18 @@ _ACTIONS: dict[State, tuple[str, ...]] = {
 
 def actions_of(change: Change) -> list[str]:
     is_accepted = change.evidence is not None and change.evidence.verdict == "accept"
-    return [action for action in _ACTIONS.get(change.state, ()) if action != "approve" or is_accepted]
+    actions = [action for action in _ACTIONS.get(change.state, ()) if action != "approve" or is_accepted]
+    if change.state == "review" and change.evidence and change.evidence.broken:
+        actions.append("supersede")
+    return actions
 
 
 def require_action(change: Change, action: str) -> None:
     if action in actions_of(change):
         return
+    if action == "approve" and change.evidence and "supersede" in actions_of(change):
+        broken = "; ".join(f"{each.intent}, “{each.statement}”" for each in change.evidence.broken)
+        raise RefusedError(f"{change.id} breaks {broken}. Revise it, or supersede that.")
     if (change.state, action) == ("review", "approve"):
         raise RefusedError(f"{change.id} did not pass its rehearsal, so it cannot be approved. Revise it.")
     if (change.state, action) == ("kept", "undo"):
@@ -68,6 +74,8 @@ class Book:
         latest: dict[str, Change] = {}
         for change in self.all():
             earlier = latest.get(change.intent.id)
+            if earlier and earlier.id in change.variants and earlier.state not in (*_FRUITLESS, "rejected"):
+                continue
             if not earlier or change.state not in _FRUITLESS or earlier.state in _FRUITLESS:
                 latest[change.intent.id] = change
         return list(latest.values())

@@ -5,25 +5,35 @@ A decision that is already carried out does nothing, so a retry never applies tw
 
 import threading
 from dataclasses import dataclass, field
+from typing import Any
 
 from idpcs.adapters.godot.mirror import with_overlay
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.ledger.change import Change, Digests, State
 from idpcs.ledger.shared import intent_file, ledger_files, without_ledger
 from idpcs.ledger.snapshots import Snapshots
+from idpcs.ledger.standing import Ledger
 from idpcs.policy.assessment import assess
 from idpcs.policy.rules import policy_in_force
+from idpcs.records.base import now
 from idpcs.records.errors import BreaksProjectError, RefusedError
-from idpcs.records.risk import Risk
 from idpcs.system.cancel import Cancellation
 from idpcs.system.file_index import fingerprint
 from idpcs.system.files import Contents
 from idpcs.system.project import Project
+from idpcs.verify.bundle import as_approved, with_score
 from idpcs.workflow.book import Book, require_action
 from idpcs.workflow.commits import Commits
 from idpcs.workflow.diffs import edited_lines, merged_onto
 from idpcs.workflow.landing import Landing
 from idpcs.workflow.rehearsal import Rehearsals
+from idpcs.workflow.standards import (
+    check_to_score,
+    checks_to_pin,
+    require_approvals,
+    require_scores,
+    terms_of,
+)
 
 
 @dataclass
@@ -37,20 +47,43 @@ class Decisions:
     commits: Commits
     lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def approve(self, change: Change, *, save: bool, reviewed: bool) -> Change:
+    def approve(
+        self,
+        change: Change,
+        *,
+        save: bool,
+        reviewed: bool,
+        weaken: bool = False,
+        pin: list[str] | None = None,
+    ) -> Change:
         with self.lock:
             if change.state in ("applied", "kept"):
                 return change
             require_action(change, "approve")
-            if not reviewed and change.risk and change.risk >= Risk.EXTERNAL:
-                raise RefusedError(
-                    f"{change.id} is {change.risk}, which --yes never covers. Review and approve it."
-                )
+            require_approvals(change, reviewed=reviewed, weaken=weaken)
+            pinned = checks_to_pin(change, pin)
             with self.book.busy(change, "Applying"):
                 if save:
                     self.landing.save_open_work(change.after)
                 if self._is_still_as_reviewed(change):
-                    self._apply(change, reviewed=reviewed)
+                    self._apply(change, pinned, reviewed=reviewed)
+            return change
+
+    def score(self, change: Change, name: str | None, score: int) -> Change:
+        """An applied change's records take the score too, so that it is kept with them."""
+        with self.lock:
+            name, check = check_to_score(change, name)
+            assert change.evidence
+            fields: dict[str, Any] = {
+                "scores": change.scores | {name: score},
+                "evidence": with_score(change.evidence, name, check, score),
+            }
+            if change.state == "review":
+                return self.book.update(change, **fields)
+            records = ledger_files(change.model_copy(update=fields))
+            landed = self.snapshots.load({path: change.after[path] for path in records})
+            after = change.after | self.snapshots.store(records)
+            self.landing.land(change, "applied", landed, records, after=after, **fields)
             return change
 
     def reject(self, change: Change) -> Change:
@@ -79,6 +112,7 @@ class Decisions:
             if change.state == "kept":
                 return change
             require_action(change, "merge")
+            require_scores(change)
             with self.book.busy(change, "Verifying the last commit with this change"):
                 commit, branch = self.commits.keep(change, include)
                 return self.book.update(change, state="kept", commit=commit, branch=branch, message="")
@@ -103,25 +137,37 @@ class Decisions:
         refusals = assess(
             change.plan, before, after, self.project, versions, policy_in_force(self.project)
         ).refusals
-        if same_start and not refusals and fingerprint(versions) == change.project_before:
+        is_same_ledger = Ledger.of(self.project).version == change.ledger_before
+        if same_start and is_same_ledger and not refusals and fingerprint(versions) == change.project_before:
             return True
-        reviewed = edited_lines(before, after), change.risk, "accept"
+        reviewed, scores = (edited_lines(before, after), terms_of(change)), change.scores
         self.rehearsals.rehearse(change, change.plan, Cancellation(), reuse=same_start)
-        assert change.evidence
         lines = edited_lines(self.snapshots.load(change.before), self.snapshots.load(change.after))
-        if (lines, change.risk, change.evidence.verdict) == reviewed:
+        if (lines, terms_of(change)) == reviewed:
+            for name, score in scores.items():
+                assert change.evidence
+                evidence = with_score(change.evidence, *check_to_score(change, name), score)
+                self.book.update(change, evidence=evidence, scores=scores)
             return True
         message = "The project changed after the rehearsal, and the result is different now. Review it again."
         self.book.update(change, message=message)
         return False
 
-    def _apply(self, change: Change, *, reviewed: bool) -> None:
-        human_review = "approved" if reviewed else "none"
-        records = ledger_files(change.model_copy(update={"human_review": human_review}))
+    def _apply(self, change: Change, pinned: set[str], *, reviewed: bool) -> None:
+        assert change.evidence
+        fields: dict[str, Any] = {
+            "human_review": "approved" if reviewed else "none",
+            "evidence": as_approved(change.evidence, pinned),
+            "applied_at": now(),
+        }
+        records = ledger_files(change.model_copy(update=fields))
         before = self.snapshots.load(change.before) | {path: self.project.read(path) for path in records}
         after = self.snapshots.load(change.after) | records
         digests = {"before": self.snapshots.store(before), "after": self.snapshots.store(after)}
-        self.landing.land(change, "applied", before, after, human_review=human_review, **digests)
+        self.landing.land(change, "applied", before, after, **fields, **digests)
+        for other in map(self.book.find, change.variants):
+            if other.state == "review":
+                self.book.update(other, state="cancelled", message=f"The variant {change.id} was chosen.")
         versions = self.rehearsals.look()
         related = self.graph.dependents(after) | self.graph.dependencies(after)
         self.book.update(change, neighbours={path: versions[path] for path in related if path in versions})
@@ -134,7 +180,15 @@ class Decisions:
         if any(versions.get(path) != change.neighbours.get(path) for path in neighbours):
             with self.book.busy(change, "Checking the files that changed since"):
                 self._require_harmless(result)
+        self._require_intents_kept(result, [change.intent.id, *change.judged_by])
         self.landing.land(change, state, current, result)
+
+    def _require_intents_kept(self, result: Contents, but_for: list[str]) -> None:
+        if findings := self.rehearsals.breaches(result, but_for=but_for):
+            raise BreaksProjectError(
+                "That would break an intent that is in force, so nothing was written.",
+                findings=[finding.model_dump() for finding in findings],
+            )
 
     def _require_harmless(self, result: Contents) -> None:
         if findings := self.rehearsals.compare(without_ledger(result), {}):
@@ -155,6 +209,8 @@ class Decisions:
         )
         if not force and not is_earlier_state:
             self._require_harmless(result)
+        if not force:
+            self._require_intents_kept(result, change.judged_by if is_earlier_state else [])
         changed = [path for path in result if result[path] != current[path]]
         before, after = ({path: side[path] for path in changed} for side in (current, result))
         self.landing.land(change, "rolled_back", before, after)

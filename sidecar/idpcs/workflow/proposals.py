@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +10,14 @@ from idpcs.graph.project_graph import ProjectGraph
 from idpcs.ledger.change import Change
 from idpcs.operations.plan import Plan
 from idpcs.planner.planning import complete, plan_intent
-from idpcs.planner.workbench import Trial
 from idpcs.policy.audit import AuditLog
 from idpcs.records.base import new_id, now
-from idpcs.records.errors import CancelledError, IdpcsError, InputError
-from idpcs.records.intent import Intent, Selection
-from idpcs.records.reflection import Reflection
+from idpcs.records.errors import AmbiguousError, CancelledError, IdpcsError, InputError
+from idpcs.records.intent import Intent, Question, Relation, Selection
 from idpcs.system.cancel import Cancellation
 from idpcs.system.project import Project
 from idpcs.system.settings import load_settings
+from idpcs.workflow.bench import Bench
 from idpcs.workflow.book import Book, actions_of, require_action
 from idpcs.workflow.consent import Consent
 from idpcs.workflow.rehearsal import Rehearsals
@@ -40,22 +40,45 @@ class Proposals:
         self._running: dict[str, tuple[threading.Thread, Cancellation]] = {}
         self._lock = threading.Lock()
 
-    def propose(self, text: str, plan: Plan | None, selection: Selection, request: str | None) -> Change:
-        statement = _checked(plan.intent if plan else text, "Type what you want to change.")
+    def propose(
+        self,
+        text: str,
+        plan: Plan | None,
+        selection: Selection,
+        request: str | None,
+        pictures: Sequence[bytes] = (),
+        relations: Sequence[Relation] = (),
+    ) -> Change:
+        intent = new_intent(plan.intent if plan else text, selection=selection)
+        intent.pictures = self.rehearsals.attachments.store(pictures)
         with self._lock:
             for change in self.book.all() if request else ():
                 if change.request == request:
                     return change
-            intent = Intent(id=new_id("INT"), created_at=now(), statement=statement, selection=selection)
-            return self._start(Change(intent=intent, request=request), plan, None)
+            author = (lambda bench: bench.rehearse(plan)) if plan else _planner(intent, None)
+            return self.start(Change(intent=intent, request=request, asked_relations=list(relations)), author)
 
     def revise(self, change: Change, comment: str) -> Change:
         comments = [*change.intent.comments, _checked(comment, "Say what should be different.")]
         with self._lock:
             require_action(change, "revise")
-            revision = Change(intent=change.intent.model_copy(update={"comments": comments}))
-            plans = [each.plan for each in self.book.of_intent(change.intent.id) if each.plan]
-            return self._start(revision, None, change.plan or (plans[-1] if plans else None))
+            question = change.question.text if change.question else change.intent.question
+            intent = change.intent.model_copy(update={"comments": comments, "question": question})
+            plans = [each.plan for each in self.book.of_intent(intent.id) if each.plan]
+            previous = change.plan or (plans[-1] if plans else None)
+            return self.start(
+                Change(intent=intent, asked_relations=change.asked_relations), _planner(intent, previous)
+            )
+
+    def supersede(self, change: Change) -> Change:
+        """The same plan again, lifting the intents that it breaks."""
+        with self._lock:
+            require_action(change, "supersede")
+            assert change.plan and change.evidence
+            lifts = [Relation(relation="supersedes", intent=each.intent) for each in change.evidence.broken]
+            plan = change.plan.model_copy(update={"relations": [*change.plan.relations, *lifts]})
+            again = Change(intent=change.intent, asked_relations=change.asked_relations)
+            return self.start(again, lambda bench: bench.rehearse(plan))
 
     def cancel(self, change: Change) -> Change:
         if running := self._running.get(change.id):
@@ -75,26 +98,27 @@ class Proposals:
     def complete(self, text: str, selection: Selection) -> list[str]:
         self.rehearsals.look()
         try:
-            return complete(text, selection, _Bench(self, None, Cancellation()))
+            return complete(text, selection, self.bench(None))
         except IdpcsError:
             return []
 
-    def _start(self, change: Change, plan: Plan | None, previous: Plan | None) -> Change:
+    def start(self, change: Change, author: Callable[[Bench], object]) -> Change:
+        """`author` rehearses at least one plan on the bench, or raises an IdpcsError."""
         self.book.update(change, progress="Reading the project")
-        bench = _Bench(self, change, Cancellation())
-        thread = threading.Thread(target=self._work, args=(change, bench, plan, previous), daemon=True)
+        bench = self.bench(change)
+        thread = threading.Thread(target=self._work, args=(change, bench, author), daemon=True)
         self._running[change.id] = thread, bench.cancellation
         thread.start()
         return change
 
-    def _work(self, change: Change, bench: "_Bench", plan: Plan | None, previous: Plan | None) -> None:
+    def bench(self, change: Change | None) -> Bench:
+        return Bench(self.project, self.graph, self.book, self.rehearsals, self.consent, change)
+
+    def _work(self, change: Change, bench: Bench, author: Callable[[Bench], object]) -> None:
         fields: dict[str, Any]
         try:
             self.rehearsals.look()
-            if plan:
-                bench.rehearse(plan)
-            else:
-                plan_intent(change.intent, bench, load_settings().model, previous)
+            author(bench)
             bench.cancellation.check()
             fields = {"state": "review"}
         except CancelledError as error:
@@ -102,6 +126,8 @@ class Proposals:
         except IdpcsError as error:
             candidates = error.details.get("candidates", [])
             fields = {"state": "failed", "message": str(error), "error": error.kind, "candidates": candidates}
+            if isinstance(error, AmbiguousError):
+                fields["question"] = Question(text=str(error), options=error.details["options"])
         except Exception as error:
             logger.exception("Working on %s failed", change.id)
             fields = {"state": "failed", "message": f"IDPCS failed: {error!r}", "error": "error"}
@@ -115,53 +141,20 @@ class Proposals:
                 self.book.update(earlier, state="revised")
             elif earlier.state == "review":
                 fields["message"] += f" The earlier plan, {earlier.id}, still waits for review."
-        self.book.update(change, progress="", code={}, **fields)
+        offered = [change, *bench.variants]
+        for each in reversed(offered):
+            others = [other.id for other in offered if other is not each]
+            self.book.update(each, progress="", code={}, variants=others, **fields)
         del self._running[change.id]
 
 
-class _Bench:
-    """The planner's workbench. Without a change it serves completion, which never waits or asks."""
+def new_intent(text: str, **fields: Any) -> Intent:
+    statement = _checked(text, "Type what you want to change.")
+    return Intent(id=new_id("INT"), created_at=now(), statement=statement, **fields)
 
-    def __init__(self, proposals: Proposals, change: Change | None, cancellation: Cancellation) -> None:
-        self.project = proposals.project
-        self.graph = proposals.graph
-        self.cancellation = cancellation
-        self._proposals = proposals
-        self._change = change
 
-    def reflect_node(self, scene: str, node: str) -> Reflection:
-        return self._prepared(None).reflect("reflect_node", self.cancellation, scene=scene, node=node)
-
-    def reflect_class(self, name: str) -> Reflection:
-        return self._prepared(None).reflect("reflect_class", self.cancellation, name=name)
-
-    def rehearse(self, plan: Plan) -> Trial:
-        change = self._change
-        assert change
-        rehearsals = self._prepared(plan)
-        self._proposals.book.update(change, state="rehearsing")
-        rehearsals.rehearse(change, plan, self.cancellation)
-        assert change.evidence
-        return Trial(change.evidence.verdict, change.evidence.findings)
-
-    def report(self, progress: str) -> None:
-        if self._change:
-            self._proposals.book.report(self._change, progress)
-
-    def spend(self, tokens: int, dollars: float | None) -> None:
-        assert self._change
-        total = None if dollars is None else (self._change.dollars or 0) + dollars
-        self._proposals.book.update(self._change, tokens=self._change.tokens + tokens, dollars=total)
-
-    def _prepared(self, plan: Plan | None) -> Rehearsals:
-        rehearsals = self._proposals.rehearsals
-        if self._change:
-            self._proposals.consent.obtain(self._change, plan, self.cancellation)
-        elif self._proposals.consent.is_needed and not rehearsals.stage.is_warm:
-            raise InputError("The stage has not been allowed to start.")
-        if not rehearsals.stage.is_warm:
-            self.report("Starting Godot on a hidden copy of the project")
-        return rehearsals
+def _planner(intent: Intent, previous: Plan | None) -> Callable[[Bench], None]:
+    return lambda bench: plan_intent(intent, bench, load_settings().model, previous)
 
 
 def _checked(text: str, if_empty: str) -> str:

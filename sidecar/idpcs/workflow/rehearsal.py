@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,11 @@ from idpcs.adapters.godot.plan_runner import PlanRunner
 from idpcs.adapters.godot.stage import Stage
 from idpcs.adapters.godot.updates import scene_update
 from idpcs.graph.project_graph import ProjectGraph
+from idpcs.ledger.attachments import Attachments
 from idpcs.ledger.change import Change
+from idpcs.ledger.shared import without_ledger
 from idpcs.ledger.snapshots import Snapshots
+from idpcs.ledger.standing import Ledger
 from idpcs.operations.plan import Plan
 from idpcs.policy.assessment import assess
 from idpcs.policy.rules import policy_in_force
@@ -24,6 +27,10 @@ from idpcs.system.file_index import FileIndex, Versions, fingerprint
 from idpcs.system.files import Contents, replace_file
 from idpcs.system.workspace import Workspace
 from idpcs.verify.bundle import bundle
+from idpcs.verify.checks.checker import Checker
+from idpcs.verify.checks.judgement import Judge, Judgement
+from idpcs.verify.checks.relations import lifted, relations_of, weigh
+from idpcs.verify.checks.state import State
 from idpcs.verify.verifier import Verification, Verifier
 from idpcs.workflow.book import Book
 
@@ -37,7 +44,11 @@ class Rehearsals:
         self._book = book
         self._snapshots = snapshots
         self._index = FileIndex(workspace.project.root)
-        self._verifier = Verifier(self.stage, graph)
+        self.verifier = Verifier(self.stage, graph)
+        self.attachments = Attachments(workspace.data / "attachments")
+        self.checker = Checker(self.stage)
+        self._wanted: list[Cancellation] = []
+        self._spare_time = Cancellation()
 
     def look(self) -> Versions:
         """The project as it is now. The graph follows."""
@@ -48,9 +59,39 @@ class Rehearsals:
     def log_file(self, evidence: str) -> Path:
         return self._workspace.data / "logs" / f"{evidence}.log"
 
+    def state(self) -> State:
+        return State(self._project, self._graph, self.look())
+
+    @contextlib.contextmanager
+    def turn(self, cancellation: Cancellation) -> Iterator[None]:
+        """A turn on the stage, for which work in the background gives way."""
+        self._wanted.append(cancellation)
+        self._spare_time.request()
+        try:
+            with self.stage.turn(cancellation):
+                yield
+        finally:
+            self._wanted.remove(cancellation)
+
+    @contextlib.contextmanager
+    def spare_turn(self, closing: Cancellation) -> Iterator[State]:
+        """Raises CancelledError as soon as somebody else wants the stage."""
+        self._spare_time = spare_time = Cancellation()
+        if self._wanted:
+            spare_time.request()
+        with self.stage.turn(closing):
+            spare_time.check()
+            state = self.state()
+            self.stage.show(state.versions, {})  # Cutting this short would cost the warm editor.
+            self.stage.cancellation = spare_time
+            yield state
+
+    def end_spare_turn(self) -> None:
+        self._spare_time.request()
+
     @contextlib.contextmanager
     def clean_stage(self, cancellation: Cancellation) -> Iterator[Versions]:
-        with self.stage.turn(cancellation):
+        with self.turn(cancellation):
             versions = self.look()
             self.stage.show(versions, {})
             yield versions
@@ -62,42 +103,80 @@ class Rehearsals:
     def compare(self, change: Contents, base: Contents) -> list[Finding]:
         """The findings that `change` brings to the project with `base` on top."""
         with self.clean_stage(Cancellation()) as versions:
-            return self._verifier.verify(versions, change, base).findings
+            return self.verifier.verify(versions, change, base).findings
+
+    def breaches(self, change: Contents, *, but_for: Collection[str] = ()) -> list[Finding]:
+        """How `change`, which may hold records, would break the intents that are in force after it."""
+        in_force = Ledger.of(self._project, change).in_force
+        intents = [intent for intent in in_force.values() if intent.checks and intent.id not in but_for]
+        if not intents or not without_ledger(change):
+            return []
+        with self.turn(Cancellation()):
+            state = self.state()
+            judge = Judge(self.checker, state, state.with_change(without_ledger(change)))
+            judge.guard(intents)
+        return judge.judgement.findings
 
     def rehearse(
         self, change: Change, plan: Plan, cancellation: Cancellation, *, reuse: bool = False
     ) -> None:
         """With `reuse`, verifies the change's stored bytes again instead of running its operations."""
         started = time.monotonic()
-        policy = policy_in_force(self._project)
+        policy, ledger = policy_in_force(self._project), Ledger.of(self._project)
+        others = {each.intent.id for each in self._book.all()} - {change.intent.id}
+        relations = relations_of(plan, change.asked_relations, ledger, others)
         before: Contents = {}
         after: Contents = {}
-        verification = Verification([], 0, [], "")
-        with self.stage.turn(cancellation):
-            versions = self.look()
+        verification, judgement = Verification([], 0, [], ""), Judgement()
+        with self.turn(cancellation):
+            state = self.state()
+            versions = state.versions
             assessment = assess(plan, {}, {}, self._project, versions, policy)
             try:
                 if reuse:
                     before, after = self._snapshots.load(change.before), self._snapshots.load(change.after)
-                elif not assessment.refusals:
+                elif plan.steps and not assessment.refusals:
                     self._book.report(change, "Rehearsing on the hidden copy")
                     before, after = PlanRunner(self._project, self._graph, self.stage, versions).run(plan)
                     if not after:
                         raise InputError("The plan changes nothing: the project is already like that.")
                 assessment = assess(plan, before, after, self._project, versions, policy)
                 if not assessment.refusals:
-                    self._book.report(change, "Running the game")
-                    verification = self._verifier.verify(versions, after, {})
+                    if after:
+                        self._book.report(change, "Running the game")
+                        verification = self.verifier.verify(versions, after, {})
+                    compiles = all(finding.level != "syntax" for finding in verification.findings)
+                    judge = Judge(self.checker, state, state.with_change(after), compiles)
+                    guards = [each for each in ledger.in_force.values() if each.id not in lifted(relations)]
+                    if plan.checks or any(each.checks for each in guards):
+                        self._book.report(change, "Running the checks")
+                    judge.guard(guards if after else [], plan.steps)
+                    judge.accept(plan)
+                    judgement = judge.judgement
+                    weigh(change.intent.id, plan, relations, ledger, judgement)
             except InputError as error:
                 verification = _not_carried_out(error)
-        evidence = bundle(assessment, verification, self.stage.engine(), after, time.monotonic() - started)
+        engine, seconds = self.stage.engine(), time.monotonic() - started
+        evidence = bundle(assessment, verification, judgement, engine, after, seconds)
         replace_file(self.log_file(evidence.id), verification.log.encode())
+        # An intent that only takes the place of another of its type is that one's next revision.
+        replaced = [ledger.records[name] for name in lifted(relations) & ledger.records.keys()]
+        revised = [
+            each.revision for each in replaced if each.type == plan.type and "type" in plan.model_fields_set
+        ]
         self._book.update(
             change,
             plan=plan,
             risk=assessment.risk,
             risk_reasons=assessment.reasons,
             evidence=evidence,
+            checks=judgement.own,
+            scores={},
+            relations=relations,
+            revision=1 if plan.steps else max(revised, default=0) + 1,
+            carries=judgement.carries,
+            ledger_before=ledger.version,
+            judged_by=list(ledger.in_force),
             before=self._snapshots.store(before),
             after=self._snapshots.store(after),
             project_before=fingerprint(versions),

@@ -5,14 +5,20 @@ import functools
 from typing import Any
 
 from idpcs.ledger.change import Change
-from idpcs.ledger.shared import shared_intents
+from idpcs.ledger.shared import IntentRecord
 from idpcs.ledger.snapshots import Snapshots
+from idpcs.ledger.standing import Ledger
+from idpcs.records.errors import InputError
+from idpcs.records.evidence import Evidence
 from idpcs.system.project import LEDGER_FOLDER, Project
 from idpcs.workflow.book import WORKING, Book, actions_of
 from idpcs.workflow.diffs import file_diff
 from idpcs.workflow.rehearsal import Rehearsals
+from idpcs.workflow.standards import why_not_unreviewed
 
 View = dict[str, Any]
+
+_JUDGEMENT = ("checks", "broken", "conflicts", "weakens")
 
 
 class Reviews:
@@ -31,38 +37,98 @@ class Reviews:
         return {
             **_heading(change),
             **change.model_dump(mode="json", include=plain | {"tokens", "dollars", "commit", "branch"}),
+            **self._intent_fields(change, evidence),
             "comments": change.intent.comments,
             "actions": actions_of(change),
             "code": [{"path": path, "text": text} for path, text in change.code.items()],
             "summary": change.plan.summary if change.plan else "",
-            "steps": [operation.describe() for operation in change.plan.steps] if change.plan else [],
+            "steps": steps_of(change),
             "findings": [finding.model_dump() for finding in evidence.findings] if evidence else [],
             "files": [self._diff(path, change.before[path], change.after[path]) for path in paths],
             "evidence": evidence
-            and evidence.model_dump(exclude={"format", "verdict", "findings", "files"})
+            and evidence.model_dump(exclude={"format", "verdict", "findings", "files", *_JUDGEMENT})
             | {"log": str(self._rehearsals.log_file(evidence.id))},
         }
 
     def history(self, limit: int) -> list[View]:
         """This user's intents, and those that came with the project's ledger."""
         rows = {change.intent.id: _heading(change) for change in self._book.current()}
-        for record in shared_intents(self._project):
-            rows.setdefault(
-                record.id,
+        ledger = Ledger.of(self._project)
+        for record in ledger.records.values():
+            rows.setdefault(record.id, _shared_heading(record))
+        newest = sorted(rows.values(), key=lambda row: row["created_at"], reverse=True)[:limit]
+        return [row | {"standing": ledger.standing(row["intent"])} for row in newest]
+
+    def intent(self, name: str) -> View:
+        """Its change, if that was made on this computer, with what the ledger says of it."""
+        ledger = Ledger.of(self._project)
+        try:
+            view = self.view(self._book.find(name))
+        except InputError:
+            view = _shared_heading(ledger.require(name))
+        intent = view["intent"]
+        record = ledger.in_force.get(intent) or ledger.records.get(intent)
+        return view | {
+            "standing": ledger.standing(intent),
+            "record": record and record.model_dump(mode="json"),
+            "in_force": [check.describe() for check in record.checks]
+            if record and intent in ledger.in_force
+            else [],
+            "related": [
+                {"intent": other.id, "relation": each.relation, "statement": other.statement}
+                for other in ledger.applied
+                for each in other.relations
+                if each.intent == intent
+            ],
+        }
+
+    def _intent_fields(self, change: Change, evidence: Evidence | None) -> View:
+        judged = evidence.model_dump(include=set(_JUDGEMENT)) if evidence else {}
+        return {name: judged.get(name, []) for name in _JUDGEMENT} | {
+            "spec": _spec(change, evidence) if evidence else None,
+            "relations": [dict(relation) for relation in change.relations],
+            "question": change.question and change.question.model_dump(),
+            "variants": [
                 {
-                    "intent": record.id,
-                    "change": record.change,
-                    "statement": record.statement,
-                    "state": "kept" if record.status == "applied" else record.status,
-                    "verdict": "accept",
-                    "created_at": record.created_at.isoformat(),
-                },
-            )
-        return sorted(rows.values(), key=lambda row: row["created_at"], reverse=True)[:limit]
+                    "change": other.id,
+                    "summary": other.plan.summary if other.plan else "",
+                    "verdict": other.evidence and other.evidence.verdict,
+                }
+                for other in map(self._book.find, change.variants if change.state == "review" else [])
+                if other.state == "review"
+            ],
+        }
 
     def _compute_diff(self, path: str, before: str | None, after: str | None) -> View:
         old, new = (self._snapshots.load({path: digest})[path] for digest in (before, after))
         return dataclasses.asdict(file_diff(path, old, new))
+
+
+def steps_of(change: Change) -> list[str]:
+    if not (plan := change.plan):
+        return []
+    if plan.steps:
+        return [operation.describe() for operation in plan.steps]
+    steps = [f"{each.relation.capitalize()} {each.intent}" for each in change.relations]
+    steps += [f"Keep in force: {check.describe()}" for check in change.checks or plan.checks]
+    return steps or [f"Record the {plan.type.replace('_', ' ')}"]
+
+
+def _spec(change: Change, evidence: Evidence) -> View | None:
+    """The plan's author gives the first three fields, and the rehearsal the rest."""
+    if not (change.plan and change.plan.spec):
+        return None
+    own = [each for each in evidence.checks if not each.intent]
+    return dict(change.plan.spec) | {
+        "affected_components": list(evidence.files),
+        "capabilities": sorted({operation.op for operation in change.plan.steps}),
+        "acceptance": {
+            "automated": [each.name for each in own if each.kind != "score"],
+            "human_review": [each.name for each in own if each.kind == "score"],
+        },
+        "risk_level": change.risk,
+        "approval_required": why_not_unreviewed(change) is not None,
+    }
 
 
 def _heading(change: Change) -> View:
@@ -70,7 +136,20 @@ def _heading(change: Change) -> View:
         "intent": change.intent.id,
         "change": change.id,
         "statement": change.intent.statement,
+        "type": change.plan.type if change.plan else "design_change",
         "state": change.state,
         "verdict": change.evidence.verdict if change.evidence and change.state not in WORKING else None,
         "created_at": change.created_at.isoformat(),
+    }
+
+
+def _shared_heading(record: IntentRecord) -> View:
+    return {
+        "intent": record.id,
+        "change": record.change,
+        "statement": record.statement,
+        "type": record.type,
+        "state": "kept" if record.status == "applied" else record.status,
+        "verdict": "accept",
+        "created_at": record.created_at.isoformat(),
     }

@@ -13,7 +13,24 @@ from idpcs.interfaces.session import Session
 from idpcs.records.errors import InputError, UncommittedError
 from idpcs.system.project import RES
 
+_LARGEST_FILES = LARGEST_MESSAGE // 2
+
+Relations = Annotated[
+    list[str] | None, typer.Option("--relation", metavar="KIND=ID", help="Such as refines=INT-2027-7K3QF2.")
+]
+
 app = typer.Typer()
+
+
+def read_relations(given: list[str] | None) -> list[dict[str, str]]:
+    if faulty := [text for text in given or [] if "=" not in text]:
+        raise InputError(f"Write --relation as KIND=ID, such as refines=INT-2027-7K3QF2, not {faulty[0]}.")
+    return [dict(zip(("relation", "intent"), text.split("=", 1), strict=True)) for text in given or []]
+
+
+def _encoded(file: Path, most_bytes: int) -> str:
+    with file.open("rb") as source:
+        return base64.b64encode(source.read(most_bytes)).decode()
 
 
 @app.command()
@@ -22,6 +39,10 @@ def do(
         list[str] | None, typer.Argument(help="A direct command, or anything for the model.")
     ] = None,
     plan: Annotated[Path | None, typer.Option(metavar="FILE", help="A plan file, in place of text.")] = None,
+    picture: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A PNG or JPEG to show the model.")
+    ] = None,
+    relation: Relations = None,
     yes: Yes = False,
     no_input: NoInput = False,
     unsandboxed: Unsandboxed = None,
@@ -33,14 +54,16 @@ def do(
         raise InputError('Give either an intent, as in idpcs do "set Player.speed to 500", or --plan FILE.')
     source = {"text": " ".join(text or [])}
     if plan:
-        with plan.open("rb") as file:
-            # Enough for the sidecar to see that a file is past its limit.
-            source = {
-                "plan": base64.b64encode(file.read(LARGEST_MESSAGE // 2)).decode(),
-                "plan_name": plan.name,
-            }
+        # Enough for the sidecar to see that a file is past its limit.
+        source = {"plan": _encoded(plan, _LARGEST_FILES), "plan_name": plan.name}
+    if picture and (plan or sum(file.stat().st_size for file in picture) > _LARGEST_FILES):
+        raise InputError("Pictures go with text, not with a plan, and together hold at most 8 MB.")
+    pictures = [_encoded(file, _LARGEST_FILES) for file in picture or []]
     session = Session(project, as_json, no_input=no_input)
-    session.follow(session.client.call("change.propose", **source), yes=yes, unsandboxed=unsandboxed)
+    change = session.client.call(
+        "change.propose", **source, pictures=pictures, relations=read_relations(relation)
+    )
+    session.follow(change, yes=yes, unsandboxed=unsandboxed)
 
 
 @app.command()
@@ -71,10 +94,37 @@ def show(name: Id, project: Folder = HERE, as_json: Json = False) -> None:
 
 
 @app.command()
-def approve(name: Id, save: Save = False, project: Folder = HERE, as_json: Json = False) -> None:
+def supersede(
+    name: Id,
+    no_input: NoInput = False,
+    unsandboxed: Unsandboxed = None,
+    project: Folder = HERE,
+    as_json: Json = False,
+) -> None:
+    """Rehearse a refused plan again, lifting the intents that it breaks."""
+    session = Session(project, as_json, no_input=no_input)
+    session.follow(session.client.call("change.supersede", id=name), yes=False, unsandboxed=unsandboxed)
+
+
+@app.command()
+def approve(
+    name: Id,
+    save: Save = False,
+    weaken: Annotated[bool, typer.Option("--weaken", help="Approve too what it lifts or weakens.")] = False,
+    pin: Annotated[
+        list[str] | None, typer.Option(metavar="CHECK", help="Keep this check in force, not those suggested.")
+    ] = None,
+    no_pin: Annotated[bool, typer.Option("--no-pin", help="Keep none of its checks in force.")] = False,
+    project: Folder = HERE,
+    as_json: Json = False,
+) -> None:
     """Apply a rehearsed change, through the editor if it is open."""
+    if pin and no_pin:
+        raise InputError("Give either --pin or --no-pin.")
     session = Session(project, as_json)
-    change = session.act("change.approve", id=name, save=save)
+    change = session.act(
+        "change.approve", id=name, save=save, weaken=weaken, pin=[] if no_pin else pin or None
+    )
     if change["state"] == "review" and not as_json:
         terminal.show_review(change)
     session.finish(change, ok=change["state"] != "review")

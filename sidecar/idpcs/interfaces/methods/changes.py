@@ -1,12 +1,11 @@
 """Propose a change, and decide on it."""
 
 import base64
-import binascii
 
 from idpcs.interfaces.methods.table import Caller, Limit, method
 from idpcs.operations.plan import Plan
 from idpcs.records.errors import InputError
-from idpcs.records.intent import Selection
+from idpcs.records.intent import Relation, Selection
 from idpcs.system.yaml_files import load_record
 from idpcs.workflow.consent import Scope
 from idpcs.workflow.review import View
@@ -20,12 +19,27 @@ def propose(
     plan_name: str = "the plan",
     selection: Selection | None = None,
     request: str | None = None,
+    pictures: list[str] | None = None,
+    relations: list[Relation] | None = None,
 ) -> View:
+    parsed = None if plan is None else load_record(Plan, _decoded(plan, "`plan`"), plan_name)
+    images = [_decoded(picture, "A picture") for picture in pictures or []]
+    proposals = caller.sidecar.proposals
+    return caller.view(
+        proposals.propose(text, parsed, selection or Selection(), request, images, relations or [])
+    )
+
+
+def _decoded(text: str, what: str) -> bytes:
     try:
-        parsed = None if plan is None else load_record(Plan, base64.b64decode(plan, validate=True), plan_name)
-    except binascii.Error as error:
-        raise InputError("`plan` is not base64.") from error
-    return caller.view(caller.sidecar.proposals.propose(text, parsed, selection or Selection(), request))
+        return base64.b64decode(text, validate=True)
+    except ValueError as error:
+        raise InputError(f"{what} is not base64.") from error
+
+
+@method("change.supersede")
+def supersede(caller: Caller, id: str) -> View:
+    return caller.view(caller.sidecar.proposals.supersede(caller.find(id)))
 
 
 @method("change.revise")
@@ -54,8 +68,18 @@ def cancel(caller: Caller, id: str) -> View:
 
 
 @method("change.approve")
-def approve(caller: Caller, id: str, save: bool = False, reviewed: bool = True) -> View:
-    return caller.view(caller.sidecar.decisions.approve(caller.find(id), save=save, reviewed=reviewed))
+def approve(
+    caller: Caller,
+    id: str,
+    save: bool = False,
+    reviewed: bool = True,
+    weaken: bool = False,
+    pin: list[str] | None = None,
+) -> View:
+    decisions = caller.sidecar.decisions
+    return caller.view(
+        decisions.approve(caller.find(id), save=save, reviewed=reviewed, weaken=weaken, pin=pin)
+    )
 
 
 @method("change.reject")

@@ -1,1 +1,66 @@
 """The intents in force, their checks and the figures."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from idpcs.interfaces.methods.table import Caller, method
+from idpcs.operations.checks import HIGHEST_SCORE, LOWEST_SCORE
+from idpcs.records.intent import IntentType, Relation
+from idpcs.workflow import declarations
+from idpcs.workflow.review import View
+
+
+@method("intent.add")
+def add(
+    caller: Caller,
+    text: str,
+    type: IntentType | None = None,
+    rules: list[str] | None = None,
+    relations: list[Relation] | None = None,
+) -> View:
+    return caller.view(declarations.add(caller.sidecar.proposals, text, type, rules or [], relations or []))
+
+
+@method("intent.revise")
+def revise(caller: Caller, id: str, text: str) -> View:
+    return caller.view(declarations.revise(caller.sidecar.proposals, id, text))
+
+
+@method("intent.draft")
+def draft(caller: Caller, text: str, name: str = "the document") -> View:
+    def spend(tokens: int, dollars: float | None) -> None:
+        caller.sidecar.enforcement.events.record("intent.drafted", tokens=tokens, dollars=dollars)
+
+    changes = declarations.draft(caller.sidecar.proposals, text, name, spend)
+    return {"changes": [caller.view(change) for change in changes]}
+
+
+@method("intent.show", audited=False)
+def show(caller: Caller, id: str) -> View:
+    return caller.sidecar.reviews.intent(id)
+
+
+@method("intent.score")
+def score(
+    caller: Caller,
+    id: str,
+    score: Annotated[int, Field(ge=LOWEST_SCORE, le=HIGHEST_SCORE)],
+    check: str | None = None,
+) -> View:
+    return caller.view(caller.sidecar.decisions.score(caller.find(id), check, score))
+
+
+@method("intent.in_force", audited=False)
+def in_force(caller: Caller) -> View:
+    return {"intents": caller.sidecar.enforcement.in_force()}
+
+
+@method("project.check")
+def check(caller: Caller, intents_only: bool = False, unsandboxed: bool = False) -> View:
+    return caller.sidecar.enforcement.check(intents_only=intents_only, unsandboxed=unsandboxed)
+
+
+@method("metrics.get", audited=False)
+def metrics(caller: Caller) -> View:
+    return {"metrics": caller.sidecar.enforcement.metrics()}

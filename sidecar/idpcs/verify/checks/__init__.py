@@ -1,0 +1,1 @@
+"""Runs a plan's acceptance checks, and those of the intents in force."""

@@ -1,0 +1,183 @@
+"""Holds a rehearsed change to its own checks and to the intents in force."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from idpcs.ledger.shared import IntentRecord
+from idpcs.operations.base import BaseOperation, short
+from idpcs.operations.checks import (
+    AnyCheck,
+    FilesCheck,
+    MachineCheck,
+    PropertyCheck,
+    ScenarioCheck,
+    ScoreCheck,
+    is_invariant,
+)
+from idpcs.operations.plan import Plan
+from idpcs.records.evidence import BrokenIntent, CheckResult, Conflict, Finding
+from idpcs.records.intent import ONE_OFF, PRECEDENCE, Precedence
+from idpcs.verify.checks import properties
+from idpcs.verify.checks.carrying import carried, located
+from idpcs.verify.checks.checker import Checker
+from idpcs.verify.checks.reach import can_affect
+from idpcs.verify.checks.state import Breach, Outcome, State, in_words
+
+_MUST_COMPILE = "The scripts must compile first."
+_MOST_FINDINGS_A_CHECK = 3
+
+
+@dataclass
+class Judgement:
+    own: list[AnyCheck] = field(default_factory=list)
+    """The plan's checks as they would be kept. The first of `results` are theirs."""
+    results: list[CheckResult] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    broken: list[BrokenIntent] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+    weakens: list[str] = field(default_factory=list)
+    carries: dict[str, list[MachineCheck]] = field(default_factory=dict)
+
+
+@dataclass
+class Judge:
+    """Use it once, during a turn on the stage."""
+
+    checker: Checker
+    before: State
+    after: State
+    compiles: bool = True
+    judgement: Judgement = field(default_factory=Judgement)
+
+    def accept(self, plan: Plan) -> None:
+        """The plan's own checks. They should fail without the change, and pass with it."""
+        given = [check for check in plan.checks if not isinstance(check, ScoreCheck)]
+        results = iter(self._try(given, plan) if self.compiles else map(_not_run, given))
+        for place, check in enumerate(plan.checks):
+            kept, result = _awaited(check) if isinstance(check, ScoreCheck) else next(results)
+            if any(each.name == result.name for each in self.judgement.results[:place]):
+                result.name = f"{result.name} ({place + 1})"
+            self.judgement.own.append(kept)
+            self.judgement.results.insert(place, result)
+
+    def guard(self, intents: Iterable[IntentRecord], steps: Sequence[BaseOperation] = ()) -> None:
+        """The checks, and their scenario files, are those from before the change."""
+        due = []
+        for intent in intents:
+            checks = [located(check, self.before) for check in intent.checks]
+            taken_along = [carried(check, steps, self.before, self.after) for check in checks]
+            if taken_along != checks:
+                self.judgement.carries[intent.id] = taken_along
+            for old, new in zip(checks, taken_along, strict=True):
+                if old != new or can_affect(old, self.after.overlay, [self.before, self.after]):
+                    due.append((intent, old, new))
+        if self.compiles:
+            together = [new for _, _, new in due if isinstance(new, PropertyCheck)]
+            self.checker.outcomes(together, self.after, self.before)
+        for intent, old, new in due:
+            self._hold(intent, old, new)
+
+    def _try(self, given: list[MachineCheck], plan: Plan) -> list[tuple[AnyCheck, CheckResult]]:
+        checker = self.checker
+        bound = [checker.with_baseline(check, self.before) for check in given]
+        promises = [check for check in given if plan.steps and not is_invariant(check)]
+        earlier = iter(checker.outcomes(promises, self.before, self.after))
+        bound = [
+            carried(check, plan.steps, self.before, self.after) if is_invariant(written) else check
+            for written, check in zip(given, bound, strict=True)
+        ]
+        checker.outcomes(
+            [check for check in bound if isinstance(check, PropertyCheck)], self.after, self.after
+        )
+        kept = [checker.settled(check, self.after) for check in bound]
+        tried: list[tuple[AnyCheck, CheckResult]] = []
+        for written, check, outcome in zip(
+            given, kept, checker.outcomes(kept, self.after, self.after), strict=True
+        ):
+            result = _result(check, outcome)
+            result.is_proof = not plan.steps
+            if written in promises:
+                result.is_proof = bool(next(earlier).breaches)
+                if not result.is_proof and not outcome.breaches:
+                    result.detail += (
+                        " It already passed without the change, so it does not show that it works."
+                    )
+            is_about_behaviour = isinstance(check, ScenarioCheck) and result.is_proof
+            result.suggested = not plan.steps or plan.type not in ONE_OFF or is_about_behaviour
+            result.pinned = not plan.steps
+            lead = f"The check fails ({check.title}):" if plan.steps else "That does not hold now:"
+            self._report(lead, outcome.breaches)
+            tried.append((check, result))
+        return tried
+
+    def _hold(self, intent: IntentRecord, old: MachineCheck, new: MachineCheck) -> None:
+        if isinstance(old, ScenarioCheck) and old.file and old.file in self.after.overlay:
+            assert isinstance(new, ScenarioCheck) and new.file
+            if self.after.read(new.file) != self.before.read(old.file):
+                self.judgement.weakens.append(f"It changes {short(old.file)}, which {intent.id} must pass.")
+        if not (outcome := self._after(old, new)):
+            self.judgement.results.append(
+                _not_run(new)[1].model_copy(update={"intent": intent.id, "pinned": True})
+            )
+            return
+        result = _result(new, outcome)
+        result.intent, result.pinned = intent.id, True
+        self.judgement.results.append(result)
+        breaches = outcome.breaches + outcome.doubts
+        if breaches:
+            [earlier] = self.checker.outcomes([old], self.before, self.before)
+            breaches = tuple(each for each in breaches if each not in earlier.breaches + earlier.doubts)
+        if not breaches:
+            if outcome.breaches:
+                result.status, result.detail = (
+                    "not_checked",
+                    f"Broken without this change too. {result.detail}",
+                )
+            return
+        result.status, result.detail = "failed", in_words(breaches)
+        if PRECEDENCE[intent.type] == Precedence.PREFERENCE:
+            self.judgement.conflicts.append(
+                Conflict(intent=intent.id, statement=intent.statement, why=result.detail)
+            )
+            return
+        if (
+            broken := BrokenIntent(intent=intent.id, statement=intent.statement)
+        ) not in self.judgement.broken:
+            self.judgement.broken.append(broken)
+        self._report(f"This breaks {intent.id}, “{intent.statement}”:", breaches)
+
+    def _after(self, old: MachineCheck, new: MachineCheck) -> Outcome | None:
+        """None if that cannot be told."""
+        if not self.compiles and not isinstance(new, FilesCheck):
+            if isinstance(new, PropertyCheck) and properties.is_plainly_gone(new, self.before, self.after):
+                return Outcome((properties.absence(new),))
+            return None
+        if isinstance(old, ScenarioCheck):
+            return self.checker.outcomes([old], self.after, self.before)[0]
+        [outcome] = self.checker.outcomes([new], self.after, self.before)
+        if old != new and isinstance(new, PropertyCheck) and not outcome.breaches:
+            # Something new may have taken the old name.
+            left_behind = old.model_copy(update={"exceptions": new.exceptions})
+            [namesake] = self.checker.outcomes([left_behind], self.after, self.before)
+            if not any(breach.is_absence for breach in namesake.breaches):
+                return namesake
+        return outcome
+
+    def _report(self, lead: str, breaches: Sequence[Breach]) -> None:
+        self.judgement.findings += [
+            Finding(level="intent", file=breach.file, message=f"{lead} {breach}")
+            for breach in breaches[:_MOST_FINDINGS_A_CHECK]
+        ]
+
+
+def _result(check: MachineCheck, outcome: Outcome) -> CheckResult:
+    return CheckResult(name=check.title, kind=check.kind, status=outcome.status, detail=outcome.detail)
+
+
+def _not_run(check: MachineCheck) -> tuple[AnyCheck, CheckResult]:
+    return check, CheckResult(name=check.title, kind=check.kind, status="not_checked", detail=_MUST_COMPILE)
+
+
+def _awaited(check: ScoreCheck) -> tuple[AnyCheck, CheckResult]:
+    detail = f"Waits for a person's score of at least {check.at_least}. Until then it cannot be kept."
+    return check, CheckResult(name=check.name, kind=check.kind, status="pending", detail=detail)

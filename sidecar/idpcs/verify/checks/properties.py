@@ -1,0 +1,167 @@
+"""Judges a property by the values that the engine gave it."""
+
+import contextlib
+import math
+import re
+from typing import TypeGuard
+
+from pydantic import JsonValue
+
+from idpcs.adapters.godot.refactor.scripts import with_bases
+from idpcs.formats.gdscript_lexer import LexedScript
+from idpcs.graph.model import Kind, part_id
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.operations.base import short, show_value
+from idpcs.operations.checks import PropertyCheck, When, site_of
+from idpcs.records.errors import InputError
+from idpcs.verify.checks.reach import ASSIGNMENT, member_of
+from idpcs.verify.checks.readings import Reading, Readings
+from idpcs.verify.checks.state import Breach, Outcome, State
+
+# The engine keeps most numbers in single precision.
+_TOLERANCE = 1e-6
+_LITERAL = re.compile(r"\w+\(([-+\d.e,\s]+)\)")
+_ASSIGNED = re.compile(ASSIGNMENT)
+_DECLARED = re.compile(r"\b(?:var|const)\s+$")
+_SET_BY_NAME = re.compile(r"""\b(?:set\w*|tween_property)\((?:[^,\n]*,\s*)?[&^]?"$""")
+_TEST = re.compile(r"/tests?/|/test_|_test\.gd$", re.IGNORECASE)
+_NOTHING = "null"
+
+
+def judge_property(check: PropertyCheck, readings: Readings, state: State) -> Outcome:
+    values = [each for each in readings.values if check.when != "start" or not each.is_later]
+    doubts = tuple(
+        Breach(f"{short(path)} hangs, crashes or quits before {check.property} can be read.", path)
+        for path in readings.unread
+    )
+    own = check.scene and site_of(check.scene, check.node)
+    breaches = []
+    if not any(own in each.sites if own else True for each in values) and check.scene not in readings.unread:
+        breaches.append(absence(check))
+    for reading in values:
+        site = next((site for site in reading.sites if site in check.exceptions), None)
+        if not (_is_same(check.exceptions[site], reading) if site else _fits(check, reading)):
+            wanted = show_value(check.exceptions[site]) if site else check.wanted()
+            verb = "becomes" if reading.is_later else "is"
+            place = short(reading.sites[0])
+            message = f"{check.property} of {place} {verb} {show_value(reading.value)}, and must be {wanted}."
+            breaches.append(Breach(message, _file_of(reading)))
+    if check.when == "always":
+        breaches += _assignments(check, state.graph)
+    shown = ", ".join(list(dict.fromkeys(show_value(each.value) for each in values))[:4])
+    places = len({each.sites[0] for each in values})
+    seen = f"It is {shown}" + (f", in {places} places." if places > 1 else ".")
+    return Outcome(tuple(dict.fromkeys(breaches)), seen, doubts)
+
+
+def absence(check: PropertyCheck) -> Breach:
+    owner = site_of(check.scene, check.node) if check.scene else check.script or ""
+    message = f"{short(owner)} is missing, or has no {check.property}."
+    return Breach(message, check.scene or check.script, is_absence=True)
+
+
+def is_plainly_gone(check: PropertyCheck, before: State, after: State) -> bool:
+    """What can be told without the engine, for when the project does not compile."""
+    if any(path and path not in after.files for path in (check.scene, check.script)):
+        return True
+    return declarer_of(check, before.graph) is not None and declarer_of(check, after.graph) is None
+
+
+def with_present_values(check: PropertyCheck, readings: Readings) -> PropertyCheck:
+    """Turns "stays as it is" into the values that it has now."""
+    own = check.scene and site_of(check.scene, check.node)
+    first = sorted(
+        (each for each in readings.values if not each.is_later),
+        key=lambda each: (each.sites[0] != own, len(each.sites)),
+    )
+    if not first:
+        raise InputError(f"The check cannot be made: {absence(check).message}")
+    usual = _NOTHING if first[0].value is None else first[0].value
+    exceptions: dict[str, JsonValue] = {}
+    for reading in first:
+        if not _is_same(next((exceptions[s] for s in reading.sites if s in exceptions), usual), reading):
+            exceptions[reading.sites[0]] = reading.value
+    return check.model_copy(update={"equals": usual, "exceptions": exceptions})
+
+
+def with_longest_watch(check: PropertyCheck, readings: Readings, state: State) -> PropertyCheck:
+    """What the game itself alters as it runs is only held to its first value."""
+    times: list[When] = ["running"] if check.has_range() else ["always", "running"]
+    for when in () if check.when else times:
+        candidate = check.model_copy(update={"when": when})
+        if not judge_property(candidate, readings, state).breaches:
+            return candidate
+    return check.model_copy(update={"when": check.when or "start"})
+
+
+def _file_of(reading: Reading) -> str | None:
+    found = re.match(r"res://[^:]+", reading.sites[0])
+    return found[0] if found else None
+
+
+def _fits(check: PropertyCheck, reading: Reading) -> bool:
+    if not check.has_range():
+        return _is_same(check.equals, reading)
+    value = reading.value
+    return _is_number(value) and all(
+        limit is None or _is_equal(limit, value) or (value - limit) * sign > 0
+        for limit, sign in ((check.min, 1), (check.max, -1))
+    )
+
+
+def _is_same(wanted: JsonValue, reading: Reading) -> bool:
+    if isinstance(wanted, str):
+        if reading.value is None:
+            return wanted == _NOTHING
+        if reading.label and _bare(wanted) == _bare(reading.label):
+            return True
+        if isinstance(reading.value, list) and (literal := _LITERAL.fullmatch(wanted)):
+            with contextlib.suppress(ValueError):
+                wanted = [float(part) for part in literal[1].split(",")]
+    return _is_equal(wanted, reading.value)
+
+
+def _bare(label: str) -> str:
+    return re.sub(r"[\s_]", "", label.casefold())
+
+
+def _is_equal(one: JsonValue, other: JsonValue) -> bool:
+    if _is_number(one) and _is_number(other):
+        are_whole = isinstance(one, int) and isinstance(other, int)
+        return one == other if are_whole else math.isclose(one, other, rel_tol=_TOLERANCE, abs_tol=1e-9)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_is_equal, one, other))
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_is_equal(one[key], other[key]) for key in one)
+    return type(one) is type(other) and one == other
+
+
+def _is_number(value: JsonValue) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def declarer_of(check: PropertyCheck, graph: ProjectGraph) -> str | None:
+    nodes = graph.nodes(check.scene) if check.scene else []
+    script = check.script or next((node.script for node in nodes if node.path == check.node), None)
+    for path in with_bases(script, graph):
+        outline = graph.outline(path)
+        if outline and member_of(check) in outline.variables | outline.constants:
+            return path
+    return None
+
+
+def _assignments(check: PropertyCheck, graph: ProjectGraph) -> list[Breach]:
+    """These catch code that the first second of the game does not reach."""
+    script = declarer_of(check, graph)
+    breaches = []
+    for use in graph.uses_of(part_id(script, Kind.VARIABLE, member_of(check))) if script else ():
+        text = graph.text(use.file) or ""
+        if not use.is_certain or not use.file.endswith(".gd") or _TEST.search(use.file):
+            continue
+        start, end = use.span
+        lead = text[text.rfind("\n", 0, start) + 1 : start]
+        is_assigned = _ASSIGNED.match(LexedScript(text).code, end) and not _DECLARED.search(lead)
+        if is_assigned or _SET_BY_NAME.search(lead):
+            line = text[start - len(lead) :].partition("\n")[0].strip()
+            breaches.append(Breach(f"`{line}` in {short(use.file)} changes {check.property}.", use.file))
+    return breaches

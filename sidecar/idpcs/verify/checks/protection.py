@@ -1,0 +1,55 @@
+"""Judges protected files and nodes by their digests."""
+
+from idpcs.graph.readers import subject_of
+from idpcs.operations.base import short
+from idpcs.operations.checks import FilesCheck, NodeCheck, site_of
+from idpcs.system.files import digest
+from idpcs.verify.checks.reach import is_protected
+from idpcs.verify.checks.state import Breach, Outcome, State
+
+_DIGEST_LENGTH = 12
+
+
+def file_digests(check: FilesCheck, state: State) -> dict[str, str]:
+    """Line endings aside, since git converts them. The engine's own companions are left out too."""
+    return {
+        path: digest((state.read(path) or b"").replace(b"\r\n", b"\n"))[:_DIGEST_LENGTH]
+        for path in sorted(state.files)
+        if subject_of(path) == path and is_protected(check, path)
+    }
+
+
+def judge_files(check: FilesCheck, state: State) -> Outcome:
+    found = file_digests(check, state)
+    differences = _differences(check.digests, found)
+    for path in state.overlay:
+        if subject_of(path) in found.keys() - {path} - differences.keys():
+            differences[path] = "changed"
+    breaches = tuple(
+        Breach(f"{short(path)} is {how}.", path, version=found.get(path, ""))
+        for path, how in differences.items()
+    )
+    return Outcome(breaches, f"Files as they were: {len(found)}.")
+
+
+def judge_node(check: NodeCheck, found: dict[str, str]) -> Outcome:
+    site = short(site_of(check.scene, check.node))
+    if not found:
+        return Outcome((Breach(f"{site} is missing.", check.scene, is_absence=True),))
+    breaches = tuple(
+        Breach(
+            f"{site} is {how}." if path == "." else f"{path}, below {site}, is {how}.",
+            check.scene,
+            version=found.get(path, ""),
+        )
+        for path, how in _differences(check.digests, found).items()
+    )
+    return Outcome(breaches, f"Nodes as they were: {len(found)}.")
+
+
+def _differences(kept: dict[str, str], found: dict[str, str]) -> dict[str, str]:
+    return {
+        name: "added" if name not in kept else "moved or deleted" if name not in found else "changed"
+        for name in kept | found
+        if kept.get(name) != found.get(name)
+    }

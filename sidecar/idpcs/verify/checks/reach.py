@@ -1,0 +1,151 @@
+"""Which files a check runs, and which changes can alter its outcome."""
+
+import fnmatch
+import re
+from collections.abc import Collection, Sequence
+
+from idpcs.adapters.godot.refactor.scripts import with_bases
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.readers import subject_of
+from idpcs.operations.base import short
+from idpcs.operations.checks import FilesCheck, MachineCheck, NodeCheck, PropertyCheck, ScenarioCheck
+from idpcs.operations.scenario import Scenario
+from idpcs.records.errors import InputError
+from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE
+from idpcs.system.yaml_files import load_record
+from idpcs.verify.checks.state import State
+
+_SCENES = (".tscn", ".scn")
+_RESOURCES = (".tres", ".res")
+_CODE = (".gd", ".cs")
+_NEVER_LOADED = (".md", ".yaml", ".yml")
+_COMPUTED_LOAD = re.compile(r"""\b(?:load|change_scene_to_file|FileAccess\.\w+)\((?!\s*"[^"\n]*"\s*[,)])""")
+ASSIGNMENT = r"(?:\.\w+|\[[^\]\n]*\])*[ \t]*(?:[-+*/%|&^]|\*\*|<<|>>)?=(?!=)"
+"""What follows a name that is assigned to."""
+
+
+def is_protected(check: FilesCheck, path: str) -> bool:
+    name, pattern = path.casefold(), check.path.casefold().rstrip("/").replace("[", "[[]")
+    return fnmatch.fnmatchcase(name, pattern) or fnmatch.fnmatchcase(name, f"{pattern}/*")
+
+
+def member_of(check: PropertyCheck) -> str:
+    return check.property.partition(".")[0]
+
+
+def sources_of(check: PropertyCheck, state: State) -> list[str]:
+    """The scenes and resources that hold the check's subject, and the main scene, which may spawn it."""
+    graph = state.graph
+    homes = {check.scene} if check.scene else set()
+    if check.script:
+        homes |= _users(check.script, graph) or {check.script}
+    sources = homes | graph.embedders(homes)
+    if (main := graph.main_scene()) and homes & _loaded_with([main], graph):
+        sources.add(main)
+    return sorted(path for path in sources if path in state.files and not path.startswith(ADDON_FOLDER))
+
+
+def can_affect(check: MachineCheck, changed: Collection[str], states: Sequence[State]) -> bool:
+    """`states` are those on either side of the change. The first holds the scenario files."""
+    if isinstance(check, FilesCheck):
+        return any(is_protected(check, subject_of(path)) for path in changed)
+    paths = {subject_of(path) for path in changed}
+    if isinstance(check, PropertyCheck):
+        return any(_reaches_property(check, paths, state, states) for state in states)
+    if isinstance(check, NodeCheck):
+        return any(paths & {check.scene, *state.graph.dependencies([check.scene])} for state in states)
+    try:
+        scenario = scenario_of(check, states[0])
+    except InputError:
+        return True
+    return check.file in paths or any(
+        _in_play(_named_by(scenario, state.graph), paths, state) for state in states
+    )
+
+
+def scenario_of(check: ScenarioCheck, library: State) -> Scenario:
+    if check.scenario:
+        return check.scenario
+    assert check.file
+    if (data := library.read(check.file)) is None:
+        raise InputError(f"The scenario {short(check.file)} is missing.")
+    return load_record(Scenario, data, check.file)
+
+
+def _named_by(scenario: Scenario, graph: ProjectGraph) -> list[str]:
+    """Its scene, and the files and classes that it mentions."""
+    code = "\n".join(scenario.expressions)
+    references = [
+        scenario.scene,
+        *scenario.user_files.values(),
+        *re.findall(r"""(?:res|uid)://[^"']+""", code),
+    ]
+    named = [
+        *(graph.resolve(each) for each in references if each and "\n" not in each),
+        *map(graph.script_of_class, set(re.findall(r"\w+", code))),
+        None if scenario.scene else graph.main_scene(),
+    ]
+    return [path for path in named if path]
+
+
+def _users(script: str, graph: ProjectGraph) -> set[str]:
+    """The scenes, resources and autoloads that have the script, or one that extends it."""
+    dependents = graph.dependents([script])
+    family = {script} | {path for path in dependents if script in with_bases(path, graph)}
+    users = {path for path in dependents if path.endswith(_RESOURCES)}
+    for scene in (path for path in dependents if path.endswith(_SCENES)):
+        facts = graph.facts(scene)
+        if facts and family & {graph.resolve(link.uid or "") or link.path for link in facts.links}:
+            users.add(scene)
+    main = graph.main_scene()
+    return users | ({main} if main and family & set(graph.autoloads().values()) else set())
+
+
+def _loaded_with(scenes: list[str], graph: ProjectGraph) -> set[str]:
+    started = {*scenes, *graph.autoloads().values()}
+    return {PROJECT_FILE, *started, *graph.dependencies(started)}
+
+
+def _in_play(scenes: list[str], paths: set[str], state: State) -> set[str]:
+    """Those of `paths` that running the scenes can load."""
+    graph = state.graph
+    used = _loaded_with(scenes, graph)
+    # A path that is put together at run time is in no graph.
+    unplaced = {path for path in paths if not path.endswith(_NEVER_LOADED) and not graph.dependents([path])}
+    return (paths & used) | (unplaced if any(_loads_by_name(path, graph) for path in used) else set())
+
+
+def _loads_by_name(path: str, graph: ProjectGraph) -> bool:
+    return path.endswith(".gd") and bool(_COMPUTED_LOAD.search(graph.text(path) or ""))
+
+
+def _reaches_property(check: PropertyCheck, paths: set[str], state: State, states: Sequence[State]) -> bool:
+    graph, name = state.graph, re.escape(member_of(check))
+    homes = [path for path in (check.scene, check.script) if path]
+    sources = sources_of(check, state)
+    if paths & {*homes, *sources, *graph.dependencies(homes)}:
+        return True
+    if any(path.endswith(_CODE) and re.search(rf"\b{name}\b", graph.text(path) or "") for path in paths):
+        return True
+    in_play = _in_play(sources, paths, state)
+    if not all(_keeps_its_code(path, states) for path in in_play):
+        return True
+    # Other data can reach the property only through something that sets it by name.
+    return bool(in_play) and any(_may_set(name, path, graph) for path in _loaded_with(sources, graph))
+
+
+def _keeps_its_code(path: str, states: Sequence[State]) -> bool:
+    """Whether it is a picture, a scene or the like, with the same scripts on both sides of the change."""
+    if path.endswith((*_CODE, ".godot", ".scn", ".res", ".json", ".cfg", ".csv", ".txt")):
+        return False
+    if any("script/source" in (state.graph.text(path) or "") for state in states):
+        return False
+    scripts = [
+        {each for each in state.graph.dependencies([path]) if each.endswith(_CODE)} for state in states
+    ]
+    return scripts[0] == scripts[-1] and not (scripts[0] and path.endswith(_RESOURCES))
+
+
+def _may_set(name: str, path: str, graph: ProjectGraph) -> bool:
+    pattern = rf"""\.{name}\b{ASSIGNMENT}|["':]{name}(?::\w+)?\\?["']"""
+    return path.endswith(".cs") or bool(re.search(pattern, graph.text(path) or ""))
