@@ -47,6 +47,16 @@ def test_impact_measures_and_moves_are_shown_and_nothing_empty(editor, sidecar):
     assert sidecar.take("graph.impact")["target"] == element("hop")["id"]
 
 
+def test_many_targets_do_not_crowd_out_what_needs_them(editor, sidecar):
+    targets = [element(f"new_{number}") for number in range(20)]
+    whole = impact(*targets, element("caller", targets[-1]))["result"]
+    shown = display(editor, sidecar, change())
+    sidecar.answer("change.impact", {"id": shown["change"]}, result=whole | {"elements": targets[:9]})
+    sidecar.answer("change.impact", {"id": shown["change"], "limit": 28}, result=whole)
+    editor.wait_for_text("caller\ncalls new_19")
+    assert "new_0" not in editor.dock_text()
+
+
 def test_pictures_come_after_the_verdict_and_can_be_enlarged(editor, sidecar, tmp_path):
     sidecar.answers["change.pictures"] = {"result": {"state": "working", "message": "", "pictures": []}}
     shown = display(editor, sidecar, change())
@@ -126,7 +136,9 @@ def test_pins_scores_and_leave_to_weaken_go_with_the_decision(editor, sidecar):
 def test_a_broken_intent_can_be_superseded(editor, sidecar):
     broken = [{"intent": "INT-HP", "statement": MARKUP}]
     conflicts = [{"intent": "INT-CALM", "statement": "Keep it calm", "why": "It adds a timer."}]
-    refused = change(verdict="reject", actions=["revise", "reject"], broken=broken, conflicts=conflicts)
+    refused = change(
+        verdict="reject", actions=["revise", "reject", "supersede"], broken=broken, conflicts=conflicts
+    )
     display(editor, sidecar, refused)
     assert f"Breaks 1 intent in force\n{MARKUP}\nINT-HP" in editor.dock_text()
     assert "Keep it calm\nIt adds a timer." in editor.dock_text()
@@ -151,10 +163,11 @@ def test_an_option_answers_the_question(editor, sidecar):
 
 
 def test_variants_stand_side_by_side_and_do_not_queue(editor, sidecar):
-    slow, loud = change(summary="Slower swings"), change(summary="Louder hits")
+    slow = change(summary="Slower swings")
+    loud = change(summary="Louder hits", intent=slow["intent"])
     for one, other in [(slow, loud), (loud, slow)]:
         one["variants"] = [{field: other[field] for field in ("change", "summary", "verdict")}]
-    display(editor, sidecar, slow | {"variants": []})
+    display(editor, sidecar, slow)
     announce(sidecar, loud)
     editor.wait_for_text("Louder hits")
     assert "waiting" not in editor.dock_text()
@@ -164,8 +177,7 @@ def test_variants_stand_side_by_side_and_do_not_queue(editor, sidecar):
     """)
     editor.click("Louder hits")
     editor.wait_for_text(loud["change"])
-    sidecar.answers["change.approve"] = {"result": moved(loud, "applied")}
-    editor.click("Approve")
-    assert sidecar.take("change.approve") == {"id": loud["change"]}
-    editor.wait_for_text("Applied")
-    assert "Slower swings" not in editor.dock_text()
+    sidecar.answers["change.reject"] = {"result": moved(loud, "rejected") | {"variants": []}}
+    editor.click("Reject")
+    assert sidecar.take("change.reject") == {"id": loud["change"]}
+    editor.wait_for_text("1 other change waiting\nSlower swings")

@@ -129,7 +129,7 @@ def element(name, via=None, kind="function", path="res://player.gd", line=1, **f
 
 def impact(*elements, left=0):
     targets = [element["id"] for element in elements if not element["via"]]
-    total = len(elements) - len(targets) + left
+    total = len(elements) + left
     return {"result": {"targets": targets, "total": total, "elements": elements}}
 
 

@@ -4,9 +4,17 @@ extends RefCounted
 
 signal changed
 
+## The kind of check that only a person can judge.
+const SCORE := "score"
+
 var _change := {}
 var _pins: Dictionary[String, bool] = {}
 var _may_weaken := false
+
+
+## A score is given once, and an earlier intent's check is pinned already.
+static func can_pin(check: Dictionary) -> bool:
+	return not check.intent and check.kind != SCORE
 
 
 ## Leave to weaken holds for what was on show when it was given, and for nothing else.
@@ -44,6 +52,6 @@ func params() -> Dictionary:
 	if _pins:
 		chosen.pin = []
 		for check: Dictionary in _change.checks:
-			if not check.intent and is_pinned(check):
+			if can_pin(check) and is_pinned(check):
 				chosen.pin.append(check.name)
 	return chosen

@@ -52,7 +52,7 @@ func start(plugin: EditorPlugin, link: Link, applier: Applier) -> void:
 	%ChangePage.impact_requested.connect(_show_impact)
 	%Alarm.list_requested.connect(%ShowIntents.set_pressed.bind(true))
 	in_force.changed.connect(_update)
-	%ShowQueued.pressed.connect(func() -> void: session.open(session.queued.keys()[-1]))
+	%ShowQueued.pressed.connect(func() -> void: session.open(session.out_of_sight()[-1].change))
 	%DismissQueued.pressed.connect(session.dismiss_queued)
 	session.changed.connect(_update)
 	session.opened.connect(bring_forward)
@@ -95,10 +95,11 @@ func _update() -> void:
 		other.visible = other == page
 	%Connection.visible = session.link.state == Link.State.CONNECTING
 	%Rule.visible = not %Connection.visible
-	%Queued.visible = not session.queued.is_empty()
-	if session.queued:
-		var newest: String = session.queued.values()[-1].statement.replace("\n", " ")
-		%QueuedCount.text = "%s waiting" % Words.count(session.queued.size(), "other change")
+	var queued := session.out_of_sight()
+	%Queued.visible = not queued.is_empty()
+	if queued:
+		var newest: String = queued[-1].statement.replace("\n", " ")
+		%QueuedCount.text = "%s waiting" % Words.count(queued.size(), "other change")
 		%ShowQueued.text = Words.clip(newest, QUEUED_CHARACTERS)
 
 

@@ -77,6 +77,14 @@ func save_open_work() -> void:
 	await _applier.save_open_work()
 
 
+## The queued changes, but for the variants that stand beside the one on show.
+func out_of_sight() -> Array[Dictionary]:
+	var beside: String = change.intent if change.get("state", "") in WAITING else ""
+	var others: Array[Dictionary] = []
+	others.assign(queued.values().filter(func(other: Dictionary) -> bool: return other.intent != beside))
+	return others
+
+
 func dismiss_queued() -> void:
 	queued.clear()
 	changed.emit()
@@ -115,7 +123,7 @@ func _show(next: Dictionary) -> void:
 	approval.follow(next)
 	queued.erase(next.change)
 	for variant: Dictionary in next.get("variants", []):
-		queued.erase(variant.change)
+		queued[variant.change] = variant.merged({"intent": next.intent, "statement": variant.summary})
 
 
 func _on_notified(method: String, params: Dictionary) -> void:
@@ -129,9 +137,6 @@ func _on_notified(method: String, params: Dictionary) -> void:
 func _offer(other: Dictionary) -> void:
 	if other.change == change.get("change"):
 		_show(other)
-	elif _is_variant(other):
-		queued.erase(other.change)
-		_follow_variant(other)
 	elif _is_vacant():
 		_show(other)
 		_is_chosen = false
@@ -139,22 +144,15 @@ func _offer(other: Dictionary) -> void:
 		queued[other.change] = other
 	else:
 		queued.erase(other.change)
+		_drop_variant(other.change)
 	changed.emit()
 
 
-func _is_variant(other: Dictionary) -> bool:
-	var is_on_show := func(variant: Dictionary) -> bool: return variant.change == change.get("change")
-	return change.get("state", "") in WAITING and other.get("variants", []).any(is_on_show)
-
-
-## A variant has its place beside the change on show, so it does not wait in the banner.
-func _follow_variant(other: Dictionary) -> void:
-	var variants: Array = change.variants.filter(
-		func(variant: Dictionary) -> bool: return variant.change != other.change
-	)
-	if other.state in WAITING:
-		variants.append({"change": other.change, "summary": other.summary, "verdict": other.verdict})
-	change = change.merged({"variants": variants}, true)
+func _drop_variant(id: String) -> void:
+	var variants: Array = change.get("variants", [])
+	var left := variants.filter(func(variant: Dictionary) -> bool: return variant.change != id)
+	if left != variants:
+		change = change.merged({"variants": left}, true)
 
 
 func _is_vacant() -> bool:

@@ -17,6 +17,11 @@ func _init(listed: Array = []) -> void:
 	for element: Dictionary in listed:
 		needers.get_or_add(element.via if element.via in known else null, []).append(element)
 		known[element.id] = true
+	var all_targets: Array = needers.get(null, [])
+	if all_targets.size() > 1:
+		# Of many targets, only those that something needs are worth their room.
+		var needed := all_targets.filter(func(target: Dictionary) -> bool: return target.id in needers)
+		needers[null] = needed if needed else all_targets.slice(0, 1)
 	targets = needers.get(null, []).size()
 	_add(needers, null, -1)
 

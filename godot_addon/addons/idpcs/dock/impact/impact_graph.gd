@@ -18,6 +18,8 @@ var _query: Query
 var _question := []
 var _first_limit := 0
 var _limit := 0
+## The sidecar lists the targets first, and they count towards its limit.
+var _targets := 1
 var _shown := {}
 
 
@@ -37,7 +39,8 @@ func ask(method: String, subject: Dictionary) -> void:
 	if _question != [method, subject]:
 		_question = [method, subject]
 		_limit = _first_limit
-	_query.ask(method, subject.merged({"limit": _limit}))
+		_targets = 1
+	_query.ask(method, subject.merged({"limit": _limit + _targets}))
 
 
 func clear() -> void:
@@ -53,6 +56,10 @@ func _show_more() -> void:
 
 func _on_answered(reply: Dictionary) -> void:
 	var impact: Dictionary = reply.get("result", {})
+	if impact and impact.targets.size() > _targets and impact.elements.size() < impact.total:
+		_targets = impact.targets.size()
+		ask(_question[0], _question[1])
+		return
 	visible = not impact.get("elements", []).is_empty()
 	if visible and impact != _shown:
 		_draw_impact(impact)
@@ -61,16 +68,16 @@ func _on_answered(reply: Dictionary) -> void:
 
 
 func _draw_impact(impact: Dictionary) -> void:
-	var chains := Chains.new(impact.elements.slice(0, MOST_ELEMENTS))
-	var affected: int = impact.total
+	var chains := Chains.new(impact.elements)
+	var affected: int = impact.total - impact.targets.size()
 	var left := affected - (chains.elements.size() - chains.targets)
-	var subject: String = chains.elements[0].name if _question[0] == "graph.impact" else "the change"
+	var subject: String = impact.elements[0].name if _question[0] == "graph.impact" else "the change"
 	if _question[0] == "graph.impact" and impact.targets.size() > 1:
 		subject += " and %d more" % (impact.targets.size() - 1)
 	%Heading.text = Words.clip(Words.dependants(affected, subject))
 	%Map.visible = chains.elements.size() - chains.targets >= FEWEST_MAPPED
 	%Map.fill(chains)
-	%Branches.fill(chains)
+	%Branches.fill(chains if affected > 0 else Chains.new())
 	%More.visible = left > 0 and _limit < MOST_ELEMENTS
 	%More.text = "Show more (%d left)" % left
 	%Rest.say("%d more are further away." % left if left > 0 and not %More.visible else "")

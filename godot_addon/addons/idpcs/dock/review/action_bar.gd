@@ -17,6 +17,7 @@ var _commented_on := ""
 @onready var _buttons: Dictionary[String, Button] = {
 	"approve": %Approve,
 	"merge": %Keep,
+	"supersede": %Supersede,
 	"revise": %Revise,
 	"reject": %Reject,
 	"undo": %Undo,
@@ -33,7 +34,6 @@ func start(session: Session, plugin: EditorPlugin) -> void:
 	%Once.pressed.connect(_act.bind("answer", {"scope": "once"}))
 	%ForIntent.pressed.connect(_act.bind("answer", {"scope": "intent"}))
 	%ForProject.pressed.connect(_act.bind("answer", {"scope": "project"}))
-	%Supersede.pressed.connect(_act.bind("supersede"))
 	%Weaken.toggled.connect(session.approval.allow_weakening)
 	%WayOn.pressed.connect(func() -> void: _act(_way_on.action, _way_on.params))
 	%EditIntent.pressed.connect(func() -> void: edit_requested.emit(session.change.statement))
@@ -61,7 +61,6 @@ func update() -> void:
 		_buttons[action].visible = action in actions
 		_buttons[action].disabled = locked
 	%Cancel.disabled = not _session.is_ready()
-	%Supersede.visible = change.get("state") == "review" and not change.get("broken", []).is_empty()
 	%Weaken.visible = "approve" in actions and %Buttons.visible and not change.get("weakens", []).is_empty()
 	%Weaken.set_pressed_no_signal(_session.approval.may_weaken())
 	%Revise.text = "Another answer" if change and Words.is_question(change) else "Revise"
@@ -71,7 +70,7 @@ func update() -> void:
 	_way_on = _find_way_on(_session.refusal)
 	%WayOn.visible = _way_on.get("action") in actions
 	%WayOn.text = _way_on.get("label", "")
-	for button: Button in [%Once, %ForIntent, %ForProject, %WayOn, %SendComment, %Supersede, %Weaken]:
+	for button: Button in [%Once, %ForIntent, %ForProject, %WayOn, %SendComment, %Weaken]:
 		button.disabled = locked
 	%Approve.disabled = locked or not _session.approval.is_complete()
 	_warn_of_reloads(change.reloads if "approve" in actions else [])

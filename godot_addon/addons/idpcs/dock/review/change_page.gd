@@ -38,7 +38,8 @@ func _update() -> void:
 		%Variants.fill(change)
 		var has_news: bool = [%Concerns.fill(change), %Report.fill(change)].has(true)
 		if has_news or change.state != _shown.state or change.message != _shown.message:
-			_scroll.scroll_vertical = 0
+			if not _is_only_scored(change):
+				_scroll.scroll_vertical = 0
 			%Actions.guard()
 		_show_status(change)
 		_shown = change
@@ -51,6 +52,11 @@ func _update() -> void:
 		progress = Words.BUSY.get(_session.busy, idle)
 	%Progress.say(progress)
 	%Actions.update()
+
+
+func _is_only_scored(change: Dictionary) -> bool:
+	var is_same_field := func(field: String) -> bool: return change.get(field) == _shown.get(field)
+	return ["change", "state", "files", "message"].all(is_same_field) and not is_same_field.call("checks")
 
 
 func _show_status(change: Dictionary) -> void:
