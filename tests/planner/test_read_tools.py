@@ -114,3 +114,16 @@ def test_a_tree_too_long_for_its_properties_keeps_scripts_and_order(answers, add
     add_files({"heir.tscn": f'{base}[node name="Heir" instance=ExtResource("1")]\n{labels}'})
     (tree,) = answers(("scene_tree", {"scene": "heir.tscn"}))
     assert "name=Heir script=res://player.gd\nL0 (Label) index=0\nL1 (Label) index=1\n" in tree
+
+
+def test_where_and_impact(dock, answers):
+    dock.user.write("secrets.json", f'{{"gravity": "{SECRET}"}}')
+    hits, users, unclear = answers(
+        ("where", {"text": "gravity"}),
+        ("impact", {"target": "coin.tscn"}),
+        ("impact", {"target": "coins.tscn"}),
+    )
+    assert hits.startswith("res://actor.gd#constant:GRAVITY line 3: const GRAVITY = 980.0")
+    assert "secrets" not in hits
+    assert "res://gold_coin.tscn#node:. instantiates coin.tscn, line 5" in users
+    assert "nothing named coins.tscn. res://coin.tscn" in unclear

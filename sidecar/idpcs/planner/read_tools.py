@@ -1,21 +1,28 @@
 """The tools with which a model reads the project. A class's docstring and fields are what the model sees."""
 
+import functools
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from pydantic import Field
 
+from idpcs.graph.queries.impact import Target, impact
+from idpcs.graph.queries.targets import find
+from idpcs.graph.queries.where import where
 from idpcs.planner.descriptions import describe_file, describe_reflection, describe_scene, within
 from idpcs.planner.stored_values import clipped
-from idpcs.planner.visible_files import existing_path, is_source, listed_files, read_text
+from idpcs.planner.visible_files import existing_path, is_source, listed_files, read_text, withhold_secrets
 from idpcs.planner.workbench import Workbench
 from idpcs.records.base import Record
 from idpcs.records.errors import InputError
-from idpcs.system.project import RES
+from idpcs.system.project import ADDON_FOLDER, RES
 
 _LIST_SIZE = 12_000
 _PAGE_SIZE = 32_000
 _READ_SIZE = 64_000
 _MATCH_LENGTH = 200
+_MOST_HITS = 15
+_MOST_AFFECTED = 80
 
 
 class ReadTool(Record):
@@ -64,6 +71,37 @@ class SearchText(ReadTool):
                 surrounded += _excerpts(path, lines, hits, self.context)
         found = surrounded if len("\n".join(surrounded)) < _LIST_SIZE else bare
         return within(found, _LIST_SIZE, "narrow the search") or "No line matches."
+
+
+class Where(ReadTool):
+    """Find where a feature lives, best first, by names, comments, strings and design documents."""
+
+    text: str
+    """A few words, in any form or language."""
+
+    def run(self, bench: Workbench) -> str:
+        hits = where(bench.graph, bench.project, self.text, _MOST_HITS, _shown_by(bench))
+        lines = [f"{hit.id}{f' line {hit.line}' if hit.line else ''}: {hit.excerpt}" for hit in hits]
+        return withhold_secrets("\n".join(lines)) or "Nothing matches."
+
+
+class ImpactOf(ReadTool):
+    """What uses a file, node, function, signal, variable or input action, and so may break if it changes."""
+
+    target: str
+    """A path, a name, Owner.member, Parent/Node, or an id that where gave."""
+
+    def run(self, bench: Workbench) -> str:
+        try:
+            targets = find(bench.graph, self.target)
+        except InputError as error:
+            raise InputError(" ".join([str(error), *error.details.get("candidates", [])])) from error
+        found = impact(bench.graph, map(Target, targets), _MOST_AFFECTED)
+        is_shown = _shown_by(bench)
+        users = [each for each in found.elements if each.depth and is_shown(each.path)]
+        lines = [f"{each.id} {each.why}{f', line {each.at}' if each.at else ''}" for each in users]
+        lines += [f"and {found.total - _MOST_AFFECTED} more"] * (found.total > _MOST_AFFECTED)
+        return withhold_secrets("\n".join(lines)) or "Nothing is known to use it."
 
 
 class ReadFiles(ReadTool):
@@ -121,11 +159,24 @@ class ClassReference(ReadTool):
 READ_TOOLS: dict[str, type[ReadTool]] = {
     "find_files": FindFiles,
     "search_text": SearchText,
+    "where": Where,
+    "impact": ImpactOf,
     "read_files": ReadFiles,
     "scene_tree": SceneTree,
     "node_properties": NodeProperties,
     "class_reference": ClassReference,
 }
+
+
+def _shown_by(bench: Workbench) -> Callable[[str | None], bool]:
+    @functools.cache
+    def is_shown(path: str | None) -> bool:
+        try:
+            return path is None or not existing_path(bench, path).startswith(ADDON_FOLDER)
+        except InputError:
+            return False
+
+    return is_shown
 
 
 def _matching(bench: Workbench, pattern: str) -> list[str]:

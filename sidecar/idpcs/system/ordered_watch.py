@@ -17,8 +17,8 @@ from watchdog.observers.inotify_c import (
     WatchDescriptor,
 )
 
+from idpcs.system.file_index import is_hidden
 from idpcs.system.project import RES
-from idpcs.system.watcher import is_listed
 
 _CHANGES = Mask(
     InotifyConstants.IN_MODIFY
@@ -91,7 +91,7 @@ class OrderedWatch:
         if event.wd == self._marks:
             if name == self._awaited:
                 self._arrived.set()
-        elif not name or is_listed(name):
+        elif not is_hidden(name):
             folders = self._folders.get(event.wd)
             if not name or event.is_directory or not folders:
                 self._report(None)
@@ -116,7 +116,7 @@ class OrderedWatch:
         folders.setdefault(watch, []).append(prefix)
         with os.scandir(folder) as entries:
             for entry in entries:
-                if not is_listed(entry.name):
+                if is_hidden(entry.name):
                     continue
                 try:
                     if entry.is_dir():

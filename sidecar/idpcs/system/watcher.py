@@ -11,6 +11,7 @@ from typing import Protocol
 
 from watchdog import events
 
+from idpcs.system.file_index import is_hidden
 from idpcs.system.project import RES
 
 Edits = set[str] | None
@@ -21,10 +22,6 @@ _QUIET_SECONDS = 0.008
 _LONGEST_BURST_SECONDS = 0.3
 
 logger = logging.getLogger(__name__)
-
-
-def is_listed(name: str) -> bool:
-    return not name.startswith(".") or name == ".gdignore"
 
 
 class Watch(Protocol):
@@ -70,7 +67,7 @@ class ObserverWatch(events.FileSystemEventHandler):
             self._report(None)
         for path in filter(None, (event.src_path, event.dest_path)):
             names = Path(os.path.relpath(os.fsdecode(path), self._root)).parts
-            if all(map(is_listed, names)):
+            if not any(map(is_hidden, names)):
                 self._report(None if event.is_directory else RES + "/".join(names))
 
 

@@ -100,7 +100,8 @@ def test_an_obj_leads_to_its_materials_and_their_textures():
 
 
 def test_a_template_declares_its_messages():
-    text = 'msgid ""\nmsgstr "x"\n\nmsgid "Play"\nmsgstr ""\n#~ msgid "Old"\nmsgid ""\n"Say \\"hi\\"\\n"\n"now"\n'
+    text = 'msgid ""\nmsgstr "x"\n\nmsgid "Play"\nmsgstr ""\n#~ msgid "Old"\n'
+    text += 'msgid ""\n"Say \\"hi\\"\\n"\n"now"\n'
     assert names(read("all.pot", text), Kind.MESSAGE) == [("Play", 4), ('Say "hi"\nnow', 7)]
 
 
@@ -174,7 +175,8 @@ public partial class Foe : Node {
 
 
 def test_headings_are_features_and_decisions_that_refer_to_files():
-    text = "戰鬥\n===\n見player/sword.gd。\n```\n# Not one\n```\n## 決策\n### Why\nhttps://a.example/b.gd\n# 戰鬥\n"
+    text = "戰鬥\n===\n見player/sword.gd。\n```\n# Not one\n```\n"
+    text += "## 決策\n### Why\nhttps://a.example/b.gd\n# 戰鬥\n"
     facts = read("docs/plan.md", text)
     assert names(facts, Kind.FEATURE) == [("戰鬥", 1), ("戰鬥", 10)]
     assert names(facts, Kind.DECISION) == [("決策", 7), ("Why", 8)]

@@ -23,6 +23,7 @@ def read_csharp(data: bytes, path: str) -> Facts:
     text = decoded(data)
     without_comments = _COMMENT_OR_STRING.sub(lambda at: _blank(at) if at[0][0] == "/" else at[0], text)
     facts = Facts(kind=Kind.SCRIPT, links=mentions(without_comments, path))
+    facts.words = frozenset(re.findall(r"\w+", without_comments))
     parts: dict[str, Element] = {}
     owners: list[str | None] = [None]
     opening, is_global = None, False

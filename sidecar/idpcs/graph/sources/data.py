@@ -23,8 +23,8 @@ def read_json(data: bytes, path: str) -> Facts:
         value = json.loads(text, strict=False) if len(data) <= _LARGEST_PARSED_BYTES else None
     except (ValueError, RecursionError):
         value = None
-    is_table = isinstance(value, dict) and all(isinstance(row, dict) for row in value.values())
-    rows = list(value.values()) if is_table else value if isinstance(value, list) else [value]
+    inside = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    rows = inside if all(isinstance(row, dict) for row in inside) else [value]
     versions = [value[key] for key in _VERSION_KEYS if isinstance(value, dict) and key in value]
     fields = (key for row in rows if isinstance(row, dict) for key in row)
     return _schema(text, path, fields, f" (version {versions[0]})" if versions else "")

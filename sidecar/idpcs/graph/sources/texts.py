@@ -26,7 +26,7 @@ def link(reference: str, seen_from: str, line: int, *, is_guess: bool) -> Link:
     kind = LinkKind.MENTIONS if is_guess else LinkKind.RESOURCE
     if reference.startswith("uid://"):
         return Link(kind, line, uid=reference, is_guess=is_guess)
-    return Link(kind, line, absolute_path(reference, seen_from), is_guess=is_guess)
+    return Link(kind, line, absolute_path(reference, seen_from), is_guess=is_guess, text=reference)
 
 
 def mentions(text: str, path: str) -> list[Link]:

@@ -42,7 +42,7 @@ def locales_in(header: list[str]) -> list[str]:
 
 
 def table_facts(path: str, locales: list[str], keys: list[tuple[int, str]]) -> Facts:
-    """Importing a table writes a file for each language. They count as existing, since git rarely has them."""
+    """Importing a table writes a file for each language. They count as existing, as git rarely has them."""
     facts = Facts(kind=Kind.TRANSLATION, parts=[_message(key, path, line) for line, key in keys if key])
     for locale in locales:
         generated = f"{posixpath.splitext(path)[0]}.{locale.replace('-', '_')}.translation"

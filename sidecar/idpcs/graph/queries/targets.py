@@ -1,0 +1,120 @@
+"""Finds the element that a user means."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Iterator
+
+from idpcs.formats.scene_text import ROOT
+from idpcs.graph.model import Element, Kind, part_id
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.queries.per_revision import per_revision
+from idpcs.records.errors import InputError
+from idpcs.system.project import RES
+
+LONGEST_NAME = 1000
+_MOST_CANDIDATES = 20
+# Any word may happen to be a message, a heading or a commit's subject.
+_LAST_MEANT = (Kind.MESSAGE, Kind.FEATURE, Kind.DECISION, Kind.COMMIT, Kind.DATA_SCHEMA, Kind.SYSTEM)
+
+
+def find(graph: ProjectGraph, given: str) -> list[Element]:
+    """An id, a uid, a path or its end, a folder, a name, Owner.member or Parent/Node. Never a guess."""
+    name = given.strip().replace("\\", "/").removeprefix("./").removesuffix("()")
+    if not name or len(name) > LONGEST_NAME:
+        raise InputError(
+            f"Name a file, node, function or other element, in {LONGEST_NAME} characters at most."
+        )
+    elements = graph.elements()
+    exact = [given, name, RES + name, graph.script_of_class(name) or ""]
+    if name.startswith("uid://"):
+        exact.append(graph.resolve(name) or "")
+    if found := next((elements[each] for each in exact if each in elements), None):
+        return [found]
+    matches = _best(list(_matches(graph, name.lstrip("$%"))), name)
+    if len(matches) > 1:
+        candidates = sorted(each.id for each in matches)[:_MOST_CANDIDATES]
+        raise InputError(f"{name} could mean {len(matches)} things. Name one of them.", candidates=candidates)
+    folder = RES + name.removeprefix(RES).rstrip("/") + "/"
+    if matches := matches or [elements[path] for path in graph.files() if path.startswith(folder)]:
+        return matches
+    near = difflib.get_close_matches(name.rpartition("/")[2].casefold(), _by_name(graph), n=5, cutoff=0.75)
+    candidates = [each.id for close in near for each in _by_name(graph)[close]][:_MOST_CANDIDATES]
+    raise InputError(f"The project has nothing named {name}.", candidates=candidates)
+
+
+def selected(graph: ProjectGraph, scene: str | None, nodes: list[str]) -> list[Element]:
+    """A root stands for its scene. A node that is not saved yet stands for the nearest above it that is."""
+    if not scene:
+        raise InputError("Name a target, or select a node in a saved scene.")
+    elements = graph.elements()
+    if scene not in elements:
+        raise InputError(f"The project has no {scene}. Save the scene first.")
+    return list(dict.fromkeys(_node(graph, scene, path) or elements[scene] for path in nodes or [ROOT]))
+
+
+def _node(graph: ProjectGraph, scene: str, path: str) -> Element | None:
+    """Looks into the scenes that `scene` inherits and instances, where the node may be made."""
+    elements = graph.elements()
+    visited = set()
+    while path != ROOT and scene not in visited:
+        if found := elements.get(part_id(scene, Kind.NODE, path)):
+            return found
+        visited.add(scene)
+        above = [node for node in graph.nodes(scene) if node.path == ROOT or path.startswith(f"{node.path}/")]
+        if not (holder := next((node for node in reversed(above) if node.instance), None)):
+            return elements.get(part_id(scene, Kind.NODE, above[-1].path)) if above[1:] else None
+        scene, path = holder.instance or "", path.removeprefix(f"{holder.path}/")
+    return None
+
+
+@per_revision
+def _by_name(graph: ProjectGraph) -> dict[str, list[Element]]:
+    names = defaultdict(list)
+    for element in graph.elements().values():
+        names[element.name.casefold()].append(element)
+        if element.id != element.path and (key := element.id.partition(":")[2]) and not element.path:
+            names[key.casefold()].append(element)
+            if element.kind is Kind.COMMIT:
+                names[key[:7]].append(element)
+    return dict(names)
+
+
+def _matches(graph: ProjectGraph, name: str) -> Iterator[Element]:
+    names = _by_name(graph)
+    folded = name.casefold()
+    yield from names.get(folded, ())
+    if "/" in name:
+        for element in names.get(folded.rpartition("/")[2], ()):
+            if f"/{_full_path(graph, element)}".casefold().endswith(f"/{folded}"):
+                yield element
+    cut = max(name.rfind("."), name.rfind(":"))
+    if cut > 0 and (members := names.get(folded[cut + 1 :])):
+        files = _files_of(graph, name[:cut].rstrip(":"))
+        yield from (member for member in members if member.path in files and member.id != member.path)
+
+
+def _full_path(graph: ProjectGraph, element: Element) -> str:
+    if element.kind is not Kind.NODE or not element.path:
+        return element.id
+    root = graph.elements().get(part_id(element.path, Kind.NODE, ROOT))
+    return f"{root.name if root else ''}/{element.id.removeprefix(part_id(element.path, Kind.NODE, ''))}"
+
+
+def _files_of(graph: ProjectGraph, owner: str) -> set[str | None]:
+    """The files that the Owner of Owner.member may be: a class, an autoload, a file, or a node's script."""
+    if script := graph.script_of_class(owner):
+        return {script}
+    if autoload := graph.autoloads().get(owner):
+        return {autoload, *(root.script for root in graph.nodes(autoload)[:1])}
+    endings = tuple(f"/{owner.removeprefix(RES)}{extension}".casefold() for extension in ("", ".gd", ".cs"))
+    files: set[str | None] = {path for path in graph.files() if path.casefold().endswith(endings)}
+    return files or {node.script.partition("::")[0] for node in graph.find_nodes(owner) if node.script}
+
+
+def _best(matches: list[Element], name: str) -> list[Element]:
+    def rank(element: Element) -> tuple[bool, bool, bool]:
+        is_same_case = name.endswith(element.name)
+        return element.kind in _LAST_MEANT, not is_same_case, element.kind is not Kind.AUTOLOAD
+
+    best = min(map(rank, matches), default=None)
+    return [element for element in dict.fromkeys(matches) if rank(element) == best]

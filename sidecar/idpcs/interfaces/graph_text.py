@@ -1,0 +1,50 @@
+"""Shows the graph's answers in a terminal."""
+
+from collections import Counter, defaultdict
+
+from idpcs.interfaces.client import View
+from idpcs.interfaces.terminal import say
+
+_SEVERITY_STYLES = {"error": "red", "warning": "yellow", "note": "dim"}
+
+
+def show_hits(hits: list[View]) -> None:
+    for hit in hits:
+        say(f"{_place(hit['path'], hit['line']) or hit['id']}  {hit['kind']} {hit['name']}", "bold")
+        if hit["excerpt"] != hit["name"]:
+            say(f"    {hit['excerpt']}")
+    if not hits:
+        say("Nothing matches.")
+
+
+def show_impact(impact: View) -> None:
+    """A tree, in which each line needs the one that it hangs from."""
+    users = defaultdict(list)
+    for element in impact["elements"]:
+        users[element["via"]].append(element)
+    pending = users[None][::-1]
+    while pending:
+        element = pending.pop()
+        place = _place(element["file"], element["at"]) or _place(element["path"], element["line"])
+        title = " ".join(filter(None, (element["kind"], element["name"], element["why"])))
+        say(f"{'  ' * (element['depth'] + 1)}{title}  {place}".rstrip(), "" if element["depth"] else "bold")
+        pending += users[element["id"]][::-1]
+    if hidden := impact["total"] - len(impact["elements"]):
+        say(f"  and {hidden} more", "dim")
+    elif impact["total"] == len(impact["targets"]):
+        say("  Nothing else is known to need it.", "dim")
+
+
+def show_health(health: View) -> None:
+    for finding in health["findings"]:
+        place = _place(finding["file"], finding["line"])
+        message = finding["message"].removeprefix(f"{place}: ")
+        say(f"{place}: {finding['severity']}: {message}", _SEVERITY_STYLES[finding["severity"]])
+    counts = Counter(finding["severity"] for finding in health["findings"])
+    say(", ".join(f"{counts[name]} {name}{'s' * (counts[name] != 1)}" for name in _SEVERITY_STYLES), "bold")
+    if not health["with_engine"]:
+        say("Godot was not found, so its own members and binary resources were not checked.", "yellow")
+
+
+def _place(path: str | None, line: int | None) -> str:
+    return ":".join(str(part) for part in (path, line) if part)

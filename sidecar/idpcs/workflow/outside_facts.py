@@ -1,0 +1,48 @@
+"""Gives the graph what a scan leaves out: git's history, the ledger, and what joins several files."""
+
+import contextlib
+from collections.abc import Callable
+
+from idpcs.adapters.git.history import History
+from idpcs.graph.facts import Facts
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.sources import joined
+from idpcs.system.file_index import Versions
+from idpcs.system.project import RES, Project
+from idpcs.workflow.ledger_facts import ledger_facts, ledger_state
+
+
+class OutsideFacts:
+    def __init__(self, project: Project, graph: ProjectGraph) -> None:
+        self._project = project
+        self._graph = graph
+        self._history = History(project)
+        self._states: dict[str, object] = {}
+        self._versions: Versions | None = None
+
+    def update(self, versions: Versions) -> None:
+        """Reads only the sources that have changed."""
+        self._put("git", self._history.state(), self._history.facts)
+        self._put("ledger", ledger_state(self._project), lambda: ledger_facts(self._project))
+        if versions is self._versions:
+            return
+        graph = self._graph
+        files = graph.files()
+        self._put("systems", files, lambda: joined.systems(files))
+        catalogues = joined.loose_catalogues(files)
+        state = [(path, versions.get(path)) for path in catalogues]
+        self._put("messages", state, lambda: joined.loose_messages(catalogues, self._read))
+        documents = [path for path in sorted(versions) if path.endswith(".md")]
+        facts = joined.documents(documents, files, graph.script_of_class, self._read)
+        self._put("documents", ([versions[path] for path in documents], facts), lambda: facts)
+        self._versions = versions
+
+    def _put(self, name: str, state: object, read: Callable[[], Facts]) -> None:
+        if name not in self._states or self._states[name] != state:
+            self._graph.set_outside(name, read())
+            self._states[name] = state
+
+    def _read(self, path: str) -> bytes:
+        with contextlib.suppress(OSError):
+            return (self._project.root / path.removeprefix(RES)).read_bytes()
+        return b""
