@@ -6,6 +6,7 @@ const Applier := preload("apply/applier.gd")
 const Dock := preload("dock/dock.gd")
 const ExportFilter := preload("export_filter.gd")
 const Link := preload("link/link.gd")
+const LiveGame := preload("play/live_game.gd")
 const Placement := preload("dock/placement.gd")
 
 const EXPORT_OPTIONS: Array[String] = [
@@ -17,6 +18,7 @@ var applier: Applier
 var dock: Dock
 
 var _export_filter: ExportFilter
+var _live_game: LiveGame
 var _placed := false
 
 
@@ -27,6 +29,8 @@ func _enter_tree() -> void:
 		return
 	link = Link.new()
 	add_child(link)
+	_live_game = LiveGame.new(link)
+	add_debugger_plugin(_live_game)
 	applier = Applier.new(self, link)
 	add_child(applier)
 	dock = load(get_script().resource_path.get_base_dir().path_join("dock/dock.tscn")).instantiate()
@@ -40,6 +44,7 @@ func _exit_tree() -> void:
 		remove_control_from_docks(dock)
 		dock.queue_free()
 		applier.queue_free()
+		remove_debugger_plugin(_live_game)
 		link.queue_free()
 		link = null
 	remove_export_plugin(_export_filter)

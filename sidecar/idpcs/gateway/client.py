@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -11,7 +12,7 @@ from urllib.parse import urlsplit
 from idpcs.gateway.background import run_cancellable
 from idpcs.gateway.failures import explain, quote
 from idpcs.gateway.library import load_litellm
-from idpcs.gateway.messages import Message, Reply, Tool, read_message
+from idpcs.gateway.messages import Message, Reply, Tool, read_message, without_pictures
 from idpcs.records.errors import IdpcsError, ModelError, SetupError
 from idpcs.system.cancel import Cancellation
 from idpcs.system.keys import key_variable, load_key, provider_of
@@ -21,6 +22,9 @@ WITHHELD = "[secret withheld]"
 
 _LONGEST_WAIT_SECONDS = 60
 _BYTES_PER_TOKEN = 4
+_TOKENS_PER_PICTURE = 1200
+_PICTURE = re.compile(r'"url": "data:image/[^"]*"')
+_ABOUT_PICTURES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
 # A shorter key is a local server's placeholder, and may be an ordinary word.
 _SHORTEST_REAL_KEY = 16
 # These run on the user's machine, or sign in through their cloud's own credentials.
@@ -30,7 +34,8 @@ _KEYLESS_PROVIDERS = frozenset(
 
 
 def estimate_tokens(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False).encode()) // _BYTES_PER_TOKEN
+    text, pictures = _PICTURE.subn("", json.dumps(value, ensure_ascii=False))
+    return len(text.encode()) // _BYTES_PER_TOKEN + pictures * _TOKENS_PER_PICTURE
 
 
 class ModelClient:
@@ -41,8 +46,10 @@ class ModelClient:
         self._cancellation = cancellation
         self._report = report
         self._key = load_key(settings)
+        self._sees_pictures = True
 
     def ask(self, messages: list[Message], tools: Sequence[Tool]) -> Reply:
+        messages = messages if self._sees_pictures else without_pictures(messages)
         for attempt in itertools.count(1):
             self._cancellation.check()
             try:
@@ -51,6 +58,10 @@ class ModelClient:
                 raise
             except Exception as error:
                 failure, said = explain(error, self._settings), quote(error, self._key)
+            if _ABOUT_PICTURES.search(said) and without_pictures(messages) != messages:
+                self._sees_pictures = False
+                self._report("The model takes no pictures; going on without them")
+                return self.ask(messages, tools)
             # Raised out here, the error does not carry the provider's, which may hold the key.
             wait = 2 ** (attempt - 1) if failure.retry_after is None else failure.retry_after
             if attempt >= failure.attempts or wait > _LONGEST_WAIT_SECONDS:

@@ -1,5 +1,6 @@
 """What goes to a model and what comes back, in the chat format that litellm takes."""
 
+import base64
 import json
 from dataclasses import dataclass
 from typing import Any
@@ -35,6 +36,33 @@ class Reply:
     cut_off: bool
     tokens: int
     dollars: float | None
+
+
+def picture_message(text: str, pictures: list[bytes]) -> Message:
+    """PNG or JPEG. Most providers take pictures only from the user, and not in a tool's answer."""
+    parts: list[Message] = [{"type": "text", "text": text}]
+    for picture in pictures:
+        kind = "png" if picture.startswith(b"\x89PNG") else "jpeg"
+        address = f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+        parts.append({"type": "image_url", "image_url": {"url": address}})
+    return {"role": "user", "content": parts}
+
+
+def without_pictures(messages: list[Message]) -> list[Message]:
+    def as_text(parts: list[Message]) -> str:
+        return "\n".join(
+            part.get("text", "(A picture was left out: you cannot see pictures.)") for part in parts
+        )
+
+    return [
+        message | {"content": as_text(message["content"])} if _has_picture(message) else message
+        for message in messages
+    ]
+
+
+def _has_picture(message: Message) -> bool:
+    parts = message.get("content")
+    return isinstance(parts, list) and any(part.get("type") == "image_url" for part in parts)
 
 
 def read_json(text: str) -> Any:

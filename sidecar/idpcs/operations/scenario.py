@@ -160,3 +160,8 @@ class Scenario(_Part):
     def expressions(self) -> list[str]:
         in_steps = (text for step in self.steps for text in (step.until, step.assert_, step.do, step.go_to))
         return [*self.always, *self.telemetry.values(), *filter(None, in_steps)]
+
+
+def starting_at(scene: str = "", seed: int = 1, user_files: dict[str, str] | None = None) -> Scenario:
+    """For a game whose steps are not known yet."""
+    return Scenario(scene=scene, seed=seed, user_files=user_files or {}, steps=[Step(wait=1)])

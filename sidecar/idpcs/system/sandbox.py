@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from idpcs.system.folders import config_folder
 from idpcs.system.programs import find_program, search_path
 
 _SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store", "/snap")
@@ -45,6 +46,11 @@ class Sandbox:
             options += ["--ro-bind-try", str(path), str(path)]
         options += ["--bind", str(writable), str(writable), "--chdir", str(writable), *self.mounts]
         return [str(self.program), *options, "--", *command]
+
+
+def desktop_permission() -> Path:
+    """If this file exists, a sandboxed game may draw on the user's own X server."""
+    return config_folder() / "allow-desktop"
 
 
 def find_bubblewrap(configured: str) -> Path | None:

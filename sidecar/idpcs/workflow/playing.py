@@ -1,11 +1,138 @@
-"""Plays the game on the stage."""
+"""Plays the game for the user, for clients and for models."""
 
+import base64
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from idpcs.ledger.change import Change
+from idpcs.operations.scenario import Scenario, Step
+from idpcs.records.errors import EngineError, InputError, SetupError
+from idpcs.system.cancel import Cancellation
+from idpcs.system.files import Contents, replace_file
+from idpcs.system.project import RES
+from idpcs.system.yaml_files import dump_record
+from idpcs.verify.play.displays import desktop
+from idpcs.verify.play.explorer import Explorer
+from idpcs.verify.play.recording import record
+from idpcs.verify.play.runner import IdleRuns, PlayResult, run_scenario
+from idpcs.verify.play.scenario_file import ScenarioFile
 from idpcs.workflow.parts import Parts
+from idpcs.workflow.pictures import Pictures
+from idpcs.workflow.play_sessions import PlaySessions
+from idpcs.workflow.replays import leave, new_folder
+from idpcs.workflow.review import View
+from idpcs.workflow.stage_copies import StageCopies
+
+_EDITOR_SECONDS = 45
 
 
 class Playing:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
+        self._copies = StageCopies(parts)
+        self._runs = parts.workspace.data / "plays"
+        self._recordings = parts.workspace.data / "recordings"
+        self.sessions = PlaySessions(self._copies, self._runs)
+        self.pictures = Pictures(parts, self._copies)
+
+    def run(self, path: str, change: Change | None, *, unsandboxed: bool) -> View:
+        project = self._parts.workspace.project
+        location = project.file(path) if path.startswith(RES) else project.root / path
+        file = ScenarioFile.read(location, path)
+        overlay = self._overlay(change, unsandboxed or location.parent.parent == self._recordings)
+        with self._copies.lend(overlay, self._parts.closing) as copy:
+            idle = IdleRuns(copy)
+            result = run_scenario(copy, file.scenario, pictures=True, idle=idle)
+            view = leave(new_folder(self._runs), copy, file.scenario, result, idle)
+        return view | file.place(result)
+
+    def explore(self, start: Scenario, seconds: float, change: Change | None, *, unsandboxed: bool) -> View:
+        with self._copies.lend(self._overlay(change, unsandboxed), self._parts.closing) as copy:
+            idle = IdleRuns(copy)
+            found = Explorer(copy, start, idle, seconds).explore()
+            failures = [found.cause] if found.cause else []
+            result = PlayResult(found.frames, failures, earlier=[*found.earlier.values()], notes=found.notes)
+            view = leave(new_folder(self._runs), copy, found.replay, result, idle)
+        return view | {"message": found.message, "rounds": found.rounds, "reached": sorted(found.reached)}
+
+    def record(self, start: Scenario) -> View:
+        """Asking for a window is the user's consent: the game can reach the desktop through it."""
+        window = desktop()
+        with self._copies.lend({}, self._parts.closing) as copy:
+            scenario, game = record(copy, start, window)
+        file = new_folder(self._recordings, most=None) / "recording.yaml"
+        replace_file(file, dump_record(scenario))
+        ending = [game.failure] if game.failure and game.failure.kind != "quit" else []
+        findings = [failure.finding.model_dump() for failure in (*game.errors, *ending)]
+        return {"scenario": str(file), "frames": game.frames, "findings": findings}
+
+    def start(self, start: Scenario, change: Change | None, *, pictures: bool, unsandboxed: bool) -> str:
+        overlay = self._overlay(change, unsandboxed)
+        return self.sessions.start(start, overlay, self._parts.closing, pictures=pictures)
+
+    @contextlib.contextmanager
+    def console(self, cancellation: Cancellation) -> Iterator["_Console"]:
+        """What a planner's model plays on. Its game ends with the block."""
+        console = _Console(self, self._copies, cancellation)
+        try:
+            yield console
+        finally:
+            console.switch_off()
+
+    def inspect_live(self, node: str, *, picture: bool) -> View:
+        """Of the game that the user is running from an editor."""
+        reply: View = {"problem": "No editor is open on this project with the add-on enabled."}
+        for editor in list(self._parts.editors):
+            with contextlib.suppress(EngineError):
+                reply = editor.call(
+                    "editor.inspect_game", {"node": node, "picture": picture}, _EDITOR_SECONDS
+                )
+            if "problem" not in reply:
+                break
+        if "problem" in reply:
+            raise SetupError(reply["problem"])
+        if "mistake" in reply:
+            raise InputError(reply["mistake"])
+        file: Path | None = None
+        if png := reply.pop("png"):
+            file = new_folder(self._runs) / "running-game.png"
+            replace_file(file, base64.b64decode(png))
+        return reply | {"picture": file and str(file)}
 
     def close(self) -> None:
-        pass
+        self.sessions.close()
+        self.pictures.close()
+        self._copies.close()
+
+    def _overlay(self, change: Change | None, has_consent: bool) -> Contents:
+        self._copies.require_consent(is_given=has_consent)
+        return self._copies.files_of(change, change.after) if change else {}
+
+
+class _Console:
+    """A planner.play_tools.Console."""
+
+    def __init__(self, playing: Playing, copies: StageCopies, cancellation: Cancellation) -> None:
+        self._playing = playing
+        self._copies = copies
+        self._cancellation = cancellation
+        self._session = ""
+
+    def start(self, start: Scenario) -> None:
+        self.switch_off()
+        # A model's steps can hold code that the user has not seen.
+        self._copies.require_consent(is_given=False)
+        self._session = self._playing.sessions.start(start, {}, self._cancellation, pictures=True)
+
+    def step(self, steps: list[Step], watch: list[str], node: str, *, picture: bool) -> View:
+        if not self._session:
+            raise InputError("No game is running. Call play_start first.")
+        return self._playing.sessions.step(self._session, steps, watch, node, picture=picture)
+
+    def inspect_live(self, node: str, *, picture: bool) -> View:
+        return self._playing.inspect_live(node, picture=picture)
+
+    def switch_off(self) -> None:
+        self._playing.sessions.abandon(self._session)
+        self._session = ""

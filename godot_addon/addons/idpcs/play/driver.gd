@@ -2,16 +2,21 @@ extends RefCounted
 ## Starts the game and answers the sidecar's requests. Between two of them the game stands still.
 
 const Chance := preload("chance.gd")
+const Framing := preload("framing.gd")
 const Line := preload("line.gd")
 const Names := preload("../operations/names.gd")
+const Observer := preload("observer.gd")
 const PlayLog := preload("play_log.gd")
 const Playhead := preload("playhead.gd")
+const Recorder := preload("recorder.gd")
+const Scout := preload("scout.gd")
 const Steps := preload("steps.gd")
 
 var _line := Line.new()
 var _log := PlayLog.new()
 var _play: Playhead
 var _steps: Steps
+var _recorder: Recorder
 
 
 ## Runs before the autoloads are loaded.
@@ -23,6 +28,8 @@ func _init(tree: SceneTree) -> void:
 	Engine.set_meta(&"idpcs_chance", Chance.new(job.seed))
 	_play = Playhead.new(tree, job, _line, _log)
 	_steps = Steps.new(_play)
+	if job.window == "shown":
+		_recorder = Recorder.new(_play)
 	var files: Dictionary = job.get("user_files", {})
 	for name: String in files:
 		_write_user_file("user://" + name, files[name])
@@ -55,6 +62,23 @@ func _answer(request: Dictionary) -> Dictionary:
 			_play.sample()
 		"picture":
 			return {"png": _play.screen.picture(request.widest)}
+		"state":
+			return Observer.new(_play).state(request.watch)
+		"inspect":
+			return Observer.new(_play).inspect(request.node)
+		"survey":
+			return Scout.new(_play).survey()
+		"reach":
+			return Scout.new(_play).reach()
+		"bounds":
+			return {"corners": _play.expressions.plain(Framing.bounds(_play.scope.scene()))}
+		"frame":
+			var corners: Array = request.corners.map(
+				func(at: Array) -> Vector3: return Vector3(at[0], at[1], at[2])
+			)
+			Framing.frame(_play.scope.scene(), corners[0], corners[1])
+		"record":
+			await _recorder.record(request.frames)
 	return {}
 
 

@@ -2,6 +2,7 @@ extends RefCounted
 ## Runs a scenario's GDScript as if it stood in the script of the scene's root.
 
 const Names := preload("../operations/names.gd")
+const Plain := preload("plain.gd")
 const PlayLog := preload("play_log.gd")
 const Scope := preload("scope.gd")
 
@@ -10,8 +11,6 @@ const PATH := '\\$(?:"[^"]*"|[%/\\w]+)|(?<![\\w)\\]])%[^\\W\\d][\\w/]*'
 ## An operand that can be evaluated again with no effect on the game.
 const START := "(?:emitted|group)\\([^()]*\\)|(?<![.\\w])[^\\W\\d]\\w*+(?!\\()"
 const MEMBERS := "(?:\\.size\\(\\)|\\.\\w++(?!\\())*"
-const DEEPEST := 4
-const MOST_ITEMS := 100
 
 ## Why the last expression had no value, or nothing.
 var problem := ""
@@ -64,30 +63,8 @@ func explain(condition: String) -> String:
 	return ", ".join(facts.keys()) + "." if facts else ""
 
 
-## A value as JSON can hold it, the same in every run.
-func plain(given: Variant, depth := 0) -> Variant:
-	match typeof(given):
-		TYPE_NIL, TYPE_BOOL, TYPE_INT, TYPE_STRING:
-			return given
-		TYPE_FLOAT:
-			return given if is_finite(given) else str(given)
-		TYPE_VECTOR2, TYPE_VECTOR2I:
-			return plain([given.x, given.y])
-		TYPE_VECTOR3, TYPE_VECTOR3I:
-			return plain([given.x, given.y, given.z])
-		TYPE_OBJECT:
-			return _name_of(given) if is_instance_valid(given) else null
-		TYPE_DICTIONARY:
-			var entries := {}
-			for key: Variant in given.keys().slice(0, MOST_ITEMS) if depth < DEEPEST else []:
-				entries[str(plain(key, depth + 1))] = plain(given[key], depth + 1)
-			return entries
-	if typeof(given) < TYPE_ARRAY:
-		return str(given)
-	var items := []
-	for item: Variant in given.slice(0, MOST_ITEMS) if depth < DEEPEST else []:
-		items.append(plain(item, depth + 1))
-	return items
+func plain(given: Variant) -> Variant:
+	return Plain.of(given, _name_of)
 
 
 func _name_of(object: Object) -> String:

@@ -5,12 +5,15 @@ const Avatar := preload("avatar.gd")
 const Screen := preload("screen.gd")
 
 ## A game gets this long to bring the player back or end the round.
-const GRACE_FRAMES := 360
+const GRACE_FRAMES := 300
+## Frames for which a hit or a mid-air jump may check a fall without ending it.
+const LONGEST_CHECK := 30
 const FRAMES_BEFORE_MEASURING := 30
 
 var _avatar: Avatar
 var _screen: Screen
 var _falling := 0
+var _resting := 0
 var _below := 0
 var _bottom := -INF
 var _start := Vector3.ZERO
@@ -30,10 +33,13 @@ func check() -> String:
 	var is_falling := place.y < _last.y and _last.is_finite()
 	_last = place
 	if not is_falling or _is_supported(player) or _is_walking_down(player):
-		_falling = 0
-		_below = 0
-		_start = place
+		_resting += 1
+		if _resting > LONGEST_CHECK or not place.y < _bottom:
+			_falling = 0
+			_below = 0
+			_start = place
 		return ""
+	_resting = 0
 	_falling += 1
 	if _falling == FRAMES_BEFORE_MEASURING:
 		_bottom = _lowest_ground(player)
@@ -54,7 +60,13 @@ func _is_walking_down(player: Node) -> bool:
 
 func _is_supported(player: Node) -> bool:
 	if player is CharacterBody2D or player is CharacterBody3D:
-		return player.is_on_floor() or player.motion_mode == CharacterBody2D.MOTION_MODE_FLOATING
+		var hit: RefCounted = player.get_last_slide_collision()
+		# An enemy may be falling underneath.
+		var is_riding: bool = hit and hit.get_collider() and hit.get_collider().is_class(player.get_class())
+		return (
+			(player.is_on_floor() and not is_riding)
+			or player.motion_mode == CharacterBody2D.MOTION_MODE_FLOATING
+		)
 	return player is not RigidBody2D and player is not RigidBody3D
 
 

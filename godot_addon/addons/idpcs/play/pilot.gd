@@ -104,11 +104,15 @@ func _has_reached(player: Node, target: Variant) -> bool:
 	return target.overlaps_area(player) if _is_area(player) else target.overlaps_body(player)
 
 
-func _is_close(place: Vector3, target: Variant, player: Node) -> bool:
+## A route ends on a grid, and so it needs some [param slack], in metres.
+func _is_close(place: Vector3, target: Variant, player: Node, slack := 0.0) -> bool:
 	var metre := Avatar.metre(player)
 	var way := Avatar.place(target) - place
 	var near := _near if _near else metre * (NEAR_BODY if target is Node else NEAR_PLACE)
-	return _flat(way, player).length() <= near and absf(way.y) <= maxf(near, NEAR_BODY * metre)
+	return (
+		_flat(way, player).length() <= maxf(near, slack * metre)
+		and absf(way.y) <= maxf(near, NEAR_BODY * metre)
+	)
 
 
 func _is_area(target: Variant) -> bool:
@@ -129,11 +133,13 @@ func _plan(player: Node, goal: Vector3) -> void:
 	):
 		return
 	var terrain := Terrain.new(player, _beat)
+	if _jump:
+		terrain.most_cells = Terrain.FEW_CELLS
 	var reach := 6 * Avatar.metre(player)
 	var is_goal := func(place: Vector3) -> bool:
 		if _is_area(_target) and not _near:
 			return place.distance_to(goal) < reach and terrain.touches(place, _target)
-		return _is_close(place, _target, player)
+		return _is_close(place, _target, player, Terrain.CELL)
 	_way = terrain.search(goal, is_goal, _target is not Node)
 	_has_no_way = _way.is_empty() and terrain.is_exhausted
 
@@ -145,16 +151,16 @@ func _watch_progress(player: Node, here: Vector3, has_arrived: bool) -> void:
 		_still = 0
 	_still += 1
 	_jumping -= 1
+	var place := Avatar.written(here, player)
 	if _has_no_way and not _jump:
 		is_dead_end = true
-		problem = "No way leads %s to %s." % [player.name, target_name()]
+		problem = "No way leads %s from %s to %s." % [player.name, place, target_name()]
 	elif _still % STUCK_FRAMES == 0:
 		_jumping = JUMP_FRAMES
 		_stalls += 1
 		if not _has_no_way:
 			_aim = Vector3.INF
 		if _stalls > MOST_STALLS:
-			var place := Avatar.written(here, player)
 			problem = "%s gets no further than %s on the way to %s." % [player.name, place, target_name()]
 
 

@@ -22,9 +22,12 @@ const STOREY := 1.0
 const DROP := 0.5
 const DEEPEST := 60.0
 const MOST_CELLS := 12_000
+## Enough for the ground nearby, where the player has other ways to go on.
+const FEW_CELLS := 600
 const DROP_COST := 50.0
-const CELLS_BETWEEN_BEATS := 200
+const CELLS_BETWEEN_BEATS := 20
 
+var most_cells := MOST_CELLS
 ## After a search: whether it tried every cell, and where it met a bottomless edge or a drop.
 var is_exhausted := false
 var voids: Array[Vector3] = []
@@ -32,7 +35,9 @@ var drops: Array[Vector3] = []
 
 var _body: Node
 var _metre: float
-var _passable: Array[RID] = []
+var _server: Object
+var _test: RefCounted
+var _result: RefCounted
 var _beat: Callable
 
 
@@ -41,9 +46,14 @@ func _init(body: Node, beat: Callable, opens_doors := false) -> void:
 	_body = body
 	_beat = beat
 	_metre = Avatar.metre(body)
+	_server = Engine.get_singleton("PhysicsServer" + _suffix())
+	_test = ClassDB.instantiate("PhysicsTestMotionParameters" + _suffix())
+	_result = ClassDB.instantiate("PhysicsTestMotionResult" + _suffix())
+	var passable: Array[RID] = []
 	for other in body.get_viewport().find_children("*", "PhysicsBody" + _suffix(), true, false):
 		if other is not StaticBody2D and other is not StaticBody3D or (opens_doors and _may_give_way(other)):
-			_passable.append(other.get_rid())
+			passable.append(other.get_rid())
+	_test.exclude_bodies = passable
 
 
 ## The way to the first place that [param is_goal] accepts, heading for [param aim]. Empty if none is found.
@@ -55,7 +65,7 @@ func search(aim: Vector3, is_goal: Callable, may_fall := false) -> Array[Vector3
 	var tried := 0
 	voids.clear()
 	drops.clear()
-	while open and tried < MOST_CELLS:
+	while open and tried < most_cells:
 		var key: Vector3i = open.pop_back()[1]
 		var here: Dictionary = visited[key]
 		if is_goal.call(here.place):
@@ -71,13 +81,13 @@ func search(aim: Vector3, is_goal: Callable, may_fall := false) -> Array[Vector3
 			var way := _along_ground(side)
 			var there := _walk(here.place, way)
 			if there.y == -INF:
-				voids.append(here.place + way)
+				voids.append(_past_the_edge(here.place + way, way))
 				if may_fall and is_goal.call(voids[-1]):
 					return _way_to({"place": voids[-1], "from": here})
 			if there.is_finite() and _key(cell, there) not in visited:
 				var cost: float = here.cost + way.length()
 				if _body is Node3D and here.place.y - there.y > DROP:
-					drops.append(there)
+					drops.append(_past_the_edge(there, way))
 					cost += DROP_COST
 				visited[_key(cell, there)] = {"place": there, "cost": cost, "from": here}
 				var entry := [-(cost + there.distance_to(aim)), _key(cell, there)]
@@ -106,6 +116,11 @@ func touches(place: Vector3, area: Node) -> bool:
 				if hit.collider == area:
 					return true
 	return false
+
+
+## A body that stops right at an edge may stay on it.
+func _past_the_edge(place: Vector3, way: Vector3) -> Vector3:
+	return place if _hit(place + Vector3.UP * LIFT, way) else place + way
 
 
 ## Where the body ends up: INF if it is blocked, and -INF high if there is no floor.
@@ -140,14 +155,9 @@ func _land(from: Vector3) -> Array:
 
 
 func _hit(from: Vector3, motion: Vector3) -> RefCounted:
-	var is_flat := _body is Node2D
-	var server: Object = Engine.get_singleton("PhysicsServer" + _suffix())
-	var test: Variant = ClassDB.instantiate("PhysicsTestMotionParameters" + _suffix())
-	var result: Variant = ClassDB.instantiate("PhysicsTestMotionResult" + _suffix())
-	test.from = _standing_at(from)
-	test.motion = Vector2(motion.x, -motion.y) if is_flat else motion
-	test.exclude_bodies = _passable
-	return result if server.body_test_motion(_body.get_rid(), test, result) else null
+	_test.from = _standing_at(from)
+	_test.motion = Vector2(motion.x, -motion.y) if _body is Node2D else motion
+	return _result if _server.body_test_motion(_body.get_rid(), _test, _result) else null
 
 
 func _standing_at(place: Vector3) -> Variant:

@@ -12,9 +12,8 @@ from pathlib import Path
 from idpcs.adapters.godot.engine import Engine
 from idpcs.adapters.godot.process import Display, start_process
 from idpcs.records.errors import SetupError
-from idpcs.system.folders import config_folder
 from idpcs.system.programs import find_program
-from idpcs.system.sandbox import private_environment
+from idpcs.system.sandbox import desktop_permission, private_environment
 
 _SOCKETS = "/tmp/.X11-unix"
 _START_SECONDS = 30
@@ -23,11 +22,6 @@ _WINDOW = ["--windowed", "--audio-driver", "Dummy", "--disable-vsync"]
 # Without a graphics card, the other renderers are missing or many times slower.
 _SOFTWARE = ["--rendering-method", "gl_compatibility", "--rendering-driver", "opengl3"]
 _SESSION_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
-
-
-def desktop_permission() -> Path:
-    """If this file exists, a sandboxed game may draw on the user's own X server."""
-    return config_folder() / "allow-desktop"
 
 
 def find_private_server() -> Path | None:

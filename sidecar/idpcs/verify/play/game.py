@@ -108,7 +108,7 @@ class Game:
                 message = self._process.receive(seconds, self._venue.cancellation)
                 self._note(message)
                 if "answer" in message:
-                    return dict(message["answer"])
+                    return {key: value for key, value in message["answer"].items() if key != "failure"}
         except SilenceError:
             self._end("hang", f"The game hangs: it made no progress for {seconds:.0f} seconds.")
         except EngineError as error:
