@@ -87,6 +87,7 @@ class Outline:
     constants: dict[str, Variable] = field(default_factory=dict)
     classes: dict[str, "Outline"] = field(default_factory=dict)
     statements: list[Statement] = field(default_factory=list)
+    end: int = 0
     source: str = ""
     code: str = ""
     """The source with its comments blank and its strings all quote marks."""
@@ -141,7 +142,7 @@ class _Reader:
         self._indent = ""
 
     def read(self, at: int, end: int, indent: str) -> Outline:
-        self._indent = indent
+        self._indent, self._outline.end = indent, end
         statements = _statements_at(indent)
         while True:
             start = at

@@ -30,11 +30,13 @@ _ONLY_STRING = re.compile(r'\s*+[r&^]?("++)\s*+[,)]')
 _END_OF_VALUE = re.compile(r"(?:[ \t]++as[ \t]++[\w.]++)?[ \t]*+(?:[\r\n;:]|\Z)")
 _CAST = re.compile(r"\bas[ \t]++([\w.]++(?:\[[^\]\n]*+\])?)[ \t\r]*+$")
 _NUMBER = re.compile(r"\((\d+)\)")
+_LONGEST_INFERENCE = 50
 _ITEM_GETTERS = ("front", "back", "get", "pop_back", "pop_front", "pop_at", "pick_random")
 
 
 class Expressions:
-    def __init__(self, world: World, script: ScriptClass, into: Resolution) -> None:
+    def __init__(self, world: World, script: ScriptClass, into: Resolution, depth: int = 0) -> None:
+        self._depth = depth
         self.world = world
         self.script = script
         self.into = into
@@ -75,10 +77,10 @@ class Expressions:
 
     def value_of(self, member: Member) -> Value | None:
         known = self.world.member_values
-        if member.id not in known:
+        if member.id not in known and self._depth < _LONGEST_INFERENCE:
             known[member.id] = None  # Initialisers can refer to each other.
             known[member.id] = self._declared_value(member)
-        return known[member.id]
+        return known.get(member.id)
 
     def use(self, member: Member, at: int, end: int) -> Value | None:
         relation = Relation.REFERENCES
@@ -243,7 +245,7 @@ class Expressions:
             return world.static(member.owner.inner[member.name])
         if not declaration.span or declaration.exported:
             return world.typed(declaration.type, member.owner)
-        quiet = Expressions(world, member.owner, Resolution())
+        quiet = Expressions(world, member.owner, Resolution(), self._depth + 1)
         start = declaration.span[0]
         value, end = quiet.evaluate(start)
         if value and not value.places and member.kind is Kind.VARIABLE:

@@ -51,20 +51,6 @@ def resolve_script(world: World, script: ScriptClass, into: Resolution) -> None:
                 into.misses.append(Miss(call.start(1), "missing-method", "warning", call[1], message, "any"))
 
 
-def _statements(script: ScriptClass) -> list[tuple[Statement, int]]:
-    """Each with its end."""
-    end = len(script.top.outline.code)
-    if script.outer:
-        ends = (
-            end
-            for each, end in _statements(script.outer)
-            if each.keyword == "class" and each.name == script.outline.class_name
-        )
-        end = [*ends][-1]
-    statements = script.outline.statements
-    return list(zip(statements, [*(each.start for each in statements[1:]), end], strict=False))
-
-
 class _Walk(Expressions):
     def __init__(
         self, world: World, script: ScriptClass, into: Resolution, results: dict[int, Result]
@@ -84,7 +70,9 @@ class _Walk(Expressions):
 
     def run(self) -> None:
         script = self.script
-        for statement, end in _statements(script):
+        statements = script.outline.statements
+        ends = [*(each.start for each in statements[1:]), script.outline.end]
+        for statement, end in zip(statements, ends, strict=False):
             if statement.keyword in ("class", "enum"):
                 continue
             member = script.own.get(statement.name) if statement.keyword != "class_name" else None

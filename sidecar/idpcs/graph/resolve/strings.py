@@ -1,5 +1,7 @@
 """Resolves what scripts name in strings: actions, groups, members, animations, messages and nodes."""
 
+import re
+
 from idpcs.formats.gdscript_lexer import StringLiteral, arguments_at
 from idpcs.graph.model import Kind, Relation, global_id
 from idpcs.graph.resolve.expressions import NODE_FINDERS, Expressions, Result, written_path
@@ -41,6 +43,7 @@ _ARGUMENTS = _table(
     ((Kind.ANIMATION,), "play play_backwards queue get_animation has_animation"),
     ((Kind.MATERIAL,), "set_shader_parameter get_shader_parameter set_instance_shader_parameter"),
 )
+_SPACE = re.compile(r"\s*")
 _OWNER_IS_FIRST_ARGUMENT = ("Callable", "tween_property")
 _ASKS_WHETHER = ("has_action", "erase_action", "has_signal", "has_method", "has_animation", "get", "set")
 _RELATIONS = {Kind.FUNCTION: Relation.CALLS, Kind.SIGNAL: Relation.CONNECTS}
@@ -155,7 +158,7 @@ def check_connections(script: Expressions, results: dict[int, Result]) -> None:
     """Each offset in `connections` is that of the bracket or comma before the handler."""
     code = script.code
     for signal, before in script.connections:
-        start = len(code) - len(code[before + 1 :].lstrip())
+        start = before + 1 + len(_SPACE.findall(code, before + 1, before + 200)[0])
         handler, end = results.get(start, (None, 0))
         is_whole = code[end : end + 80].lstrip().startswith(")")
         if handler and handler.form in (Form.FUNCTION, Form.METHOD) and is_whole:

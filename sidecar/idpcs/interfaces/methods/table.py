@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, validate_call
+from pydantic import ConfigDict, Field, ValidationError, validate_call
 
 from idpcs.ledger.change import Change
 from idpcs.records.errors import IdpcsError, InputError
@@ -26,7 +26,9 @@ METHODS: dict[str, Method] = {}
 
 def method(name: str, *, audited: bool = True) -> Callable[[Callable[..., View]], Callable[..., View]]:
     def register(function: Callable[..., View]) -> Callable[..., View]:
-        METHODS[name] = Method(validate_call(function), audited)
+        METHODS[name] = Method(
+            validate_call(function, config=ConfigDict(arbitrary_types_allowed=True)), audited
+        )
         return function
 
     return register
