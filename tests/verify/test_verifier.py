@@ -18,6 +18,7 @@ def test_evidence_says_what_was_and_was_not_checked(user):
         **dict.fromkeys(["structure", "syntax", "runtime", "governance"], "passed"),
         **dict.fromkeys(["function", "integration", "intent"], "not_checked"),
     }
+    assert {"frame_ms_before", "frame_ms_after"} <= change["evidence"]["measures"].keys()
     assert change["evidence"]["sandboxed"]
 
 
@@ -42,12 +43,12 @@ def test_evidence_says_what_was_and_was_not_checked(user):
         ),
         (
             edit("main.gd", "timeout() -> void:\n\tpass", "timeout() -> void:\n\t$Gone"),
-            "runtime",
+            "structure",
             "main.gd",
             11,
             "Gone",
         ),
-        (remove("Hero"), "runtime", "main.gd", 3, "Hero"),
+        (remove("Hero"), "structure", "main.gd", 3, "Hero"),
         ({"op": "file.delete", "path": "res://icon.svg"}, "structure", "hero.tscn", None, "icon.svg"),
         (
             edit("main.gd", "func _on_timeout", "func _on_tick"),
@@ -74,7 +75,7 @@ def test_evidence_says_what_was_and_was_not_checked(user):
             edit("hero.gd", "speed", "pace") | {"all": True},
             "structure",
             "hero.tscn",
-            9,
+            11,
             "speed",
         ),
         (edit("hero.tscn", "radius = 8.0", "radius = ("), "structure", "hero.tscn", None, ""),

@@ -1,16 +1,16 @@
 """Turns what the engine said during a run into findings."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
-from idpcs.adapters.godot.game import SILENCE_SECONDS, Ending, Run
+from idpcs.adapters.godot.game import Ending, Phase, Run, Step
 from idpcs.formats.scene_text import SceneText
 from idpcs.records.errors import InputError
 from idpcs.records.evidence import Finding, Level
-
-Reader = Callable[[str], bytes | None]
+from idpcs.verify.comparison import distinct
+from idpcs.verify.context import holds_anywhere, needs_screen
+from idpcs.verify.state import State
 
 _PLACED = re.compile(r"(res://.+?):(\d+) - (.+)", re.DOTALL)
 _COMPILER = ("Parse Error", "Compile Error")
@@ -19,53 +19,69 @@ _CONSEQUENCE = re.compile(
     r"Failed to load script|Failed to compile depended scripts|Failed loading resource"
     r"|Shader compilation failed|Failed to instantiate an autoload|There is no main scene"
 )
-# Ids, addresses, times and counts differ from run to run.
-_NUMBERS = re.compile(r"0x[0-9a-f]+|-?\d+")
+_ORDER: tuple[Level, ...] = ("syntax", "structure", "integration", "runtime", "function")
+_OUT_OF_CONTEXT: tuple[Phase, ...] = ("alone", "forcing")
+# With no main scene the autoloads may well fail, and the game's own run judges them.
+_NOT_JUDGED: tuple[Phase, ...] = ("autoloads", "clearing")
 
 ENDINGS: dict[Ending, str] = {
     "quit": "The game quits by itself after {frames} frame(s).",
     "no_main_scene": "There is no main scene that can be started.",
-    "hang": f"The game hangs: it made no progress for {SILENCE_SECONDS} seconds.",
+    "hang": "The game hangs.",
     "crash": "The game crashes or is ended.",
 }
 
 
-def findings_of(runs: list[Run], read: Reader) -> list[Finding]:
-    findings = []
-    for run in runs:
-        for report in run.reports:
-            # With no main scene the autoloads may well fail, and the game's own run judges them.
-            is_judged = report["level"] != "autoloads"
-            errors = (
-                _from_error(error, report["level"] if is_judged else "runtime") for error in report["errors"]
-            )
-            findings += [finding for finding in errors if is_judged or finding.level == "syntax"]
-            findings += [_from_fault(fault, report["file"], read) for fault in report["faults"]]
-        if run.ending != "finished":
-            message = ENDINGS[run.ending].format(frames=run.frames)
-            findings.append(Finding(level="runtime", message=message, file=run.last_file))
-    return distinct(findings)
+def findings_of(run: Run, state: State) -> list[Finding]:
+    found = [finding for step, error in run.errors for finding in _judged(step, error, state)]
+    found += [_from_fault(fault, file, state) for file, fault in run.faults]
+    if run.ending != "finished":
+        last = run.last
+        is_alone = last.phase in ("loading", *_OUT_OF_CONTEXT) and last.file != state.graph.main_scene()
+        message = ENDINGS[run.ending].format(frames=run.frames) + (
+            f" It was {last.name}." if last.name else ""
+        )
+        found.append(Finding(level="runtime", message=message, file=last.file or None if is_alone else None))
+    return distinct(found)
 
 
-def distinct(findings: list[Finding]) -> list[Finding]:
-    return list({(finding.line, _key(finding)): finding for finding in findings}.values())
+def causes(findings: list[Finding]) -> list[Finding]:
+    """A script that does not compile fails in many places, and only its own errors help."""
+    findings = _without_consequences(findings)
+    return each_once([], [each for each in findings if each.level == "syntax"] or findings)
 
 
-def only_new(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
-    """Lines move when a file is edited, so findings are matched by file and message, and counted."""
-    unchanged = {(_key(finding), finding.line) for finding in earlier}
-    remaining = Counter(map(_key, earlier))
-    new = []
-    for finding in sorted(findings, key=lambda finding: (_key(finding), finding.line) not in unchanged):
-        remaining[_key(finding)] -= 1
-        if remaining[_key(finding)] < 0:
-            new.append(finding)
-    causes = [finding for finding in new if not _CONSEQUENCE.search(finding.message)]
-    return sorted(causes or new, key=lambda finding: ("syntax", "structure", "runtime").index(finding.level))
+def each_once(static: list[Finding], others: list[Finding]) -> list[Finding]:
+    """One finding for each fault, as far as can be told, the most basic first."""
+    places = {(each.file, each.line) for each in static if each.line}
+    others = [each for each in _without_consequences(others) if (each.file, each.line) not in places]
+    kept: dict[object, Finding] = {}
+    for index, each in enumerate(sorted(static + others, key=lambda each: _ORDER.index(each.level))):
+        is_code = each.line and (each.file or "").endswith(".gd")
+        kept.setdefault((each.file, each.line) if is_code else index, each)
+    return list(kept.values())
 
 
-def _key(finding: Finding) -> tuple[str | None, str]:
-    return finding.file, _NUMBERS.sub("", finding.message)
+def _without_consequences(findings: list[Finding]) -> list[Finding]:
+    return [each for each in findings if not _CONSEQUENCE.search(each.message)] or findings
+
+
+def _judged(step: Step, error: dict[str, Any], state: State) -> Iterator[Finding]:
+    finding = _from_error(error, "structure" if step.phase == "loading" else "runtime")
+    place = state, finding.file, finding.line
+    if finding.level == "syntax":
+        yield finding
+    elif step.phase in _NOT_JUDGED or needs_screen(finding.message, *place):
+        return
+    elif step.phase in _OUT_OF_CONTEXT and finding.level == "runtime":
+        if holds_anywhere(finding.message, *place, forced=step.phase == "forcing"):
+            yield finding
+    elif step.phase == "loading" and finding.line and (finding.file or "").endswith(".gd"):
+        # Making a scene runs the first values of its variables, which may need the game.
+        if holds_anywhere(finding.message, *place, forced=True):
+            yield finding
+    else:
+        yield finding
 
 
 def _from_error(error: dict[str, Any], level: Level) -> Finding:
@@ -79,12 +95,12 @@ def _from_error(error: dict[str, Any], level: Level) -> Finding:
     return Finding(level=level, message=message, file=scene or None, line=None if built_in else line or None)
 
 
-def _from_fault(fault: dict[str, str], scene: str, read: Reader) -> Finding:
+def _from_fault(fault: dict[str, Any], file: str, state: State) -> Finding:
     try:
-        line = _line_of(fault, SceneText(read(scene) or b"", scene))
+        line = fault.get("line") or _line_of(fault, SceneText(state.read(file) or b"", file))
     except InputError:
         line = None  # A binary scene has no lines.
-    return Finding(level="structure", message=fault["message"], file=scene, line=line)
+    return Finding(level="structure", message=fault["message"], file=file, line=line)
 
 
 def _line_of(fault: dict[str, str], scene: SceneText) -> int | None:

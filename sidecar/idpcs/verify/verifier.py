@@ -1,24 +1,24 @@
 """Decides whether a project is any worse with a change than without it."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from idpcs.adapters.godot.game import Run, load_files, play
-from idpcs.adapters.godot.mirror import with_overlay
+from idpcs.adapters.godot.class_data import class_data
 from idpcs.adapters.godot.stage import Stage
-from idpcs.graph.project_graph import ProjectGraph, seen_by_engine
-from idpcs.records.evidence import Finding, Level, LevelResult
-from idpcs.system.file_index import Versions, fingerprint
+from idpcs.graph.engine_classes import ClassData
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.records.evidence import Finding, LevelResult
+from idpcs.system.file_index import Versions
 from idpcs.system.files import Contents
-from idpcs.system.project import ADDON_FOLDER
-from idpcs.verify.engine_findings import ENDINGS, distinct, findings_of, only_new
+from idpcs.verify.comparison import Comparison
+from idpcs.verify.engine_findings import causes, each_once
+from idpcs.verify.examination import PARTS, Examination, Examiner
+from idpcs.verify.levels import levels_if_stopped, levels_of
+from idpcs.verify.scope import CODE, Scope, scopes_of, whole_project
+from idpcs.verify.state import State
+from idpcs.verify.static_findings import new_static_findings, static_findings
+from idpcs.verify.trial import Known, Trial
 
-_CODE = (".gd", ".gdshader")
-_DATA = (".tscn", ".scn", ".tres", ".res", ".json")
-_UNCOMPILED_CODE = (".cs", ".glsl")
-_SHADER_INCLUDE = ".gdshaderinc"
 _REMEMBERED_STATES = 16
-_NAMED_FILES = 5
 
 
 @dataclass(frozen=True)
@@ -27,95 +27,83 @@ class Verification:
     earlier_findings: int
     levels: list[LevelResult]
     log: str
+    measures: dict[str, float] = field(default_factory=dict)
 
 
 class Verifier:
-    """Use it during a turn on the stage."""
+    """Use it during a turn on the stage. It may leave the stage showing either side of a change."""
 
     def __init__(self, stage: Stage, graph: ProjectGraph) -> None:
         self._stage = stage
         self._graph = graph
-        # What runs have found in each recent state of the project, oldest first.
-        self._known: dict[object, list[Finding]] = {}
+        self._examiner = Examiner(stage)
+        # Of the recent states of the project, the least recently used first.
+        self._known: dict[object, Known] = {}
 
     def verify(self, versions: Versions, change: Contents, base: Contents) -> Verification:
         """Compares the project with `base` on top to the same with `change` on top of that."""
-        affected = change.keys() | self._graph.dependents(change)
-        game, loading, found = self._examine(versions, base | change, affected)
+        states = self._state(versions, base), self._state(versions, base | change)
+        comparison = Comparison(*states, set(change))
+        before, after = scopes_of(*states, set(change), comparison.moves)
+        earlier, later = map(self._known_of, states)
+        trial = Trial(self._examiner, (before, after), (earlier, later), comparison)
+        static, old_count = new_static_findings(before, after, comparison, self._classes())
+        if static:
+            return self._stop_early(trial, after, static, old_count)
+        seen = trial.run()
         rewritten = [
             Finding(level="runtime", file=path, message="The project's own code rewrote this file as it ran.")
             for path, data in change.items()
             if self._stage.mirror.read(path) != data and not path.endswith(".import")
         ]
-        # The game runs without the change only if something is not yet known to have been there.
-        earlier = self._state(versions, base)
-        if new := only_new(found, self._known.get(earlier, [])):
-            self._examine(versions, base, affected)
-            new = only_new(found, self._known[earlier])
-        files = _to_check(affected, with_overlay(versions, base | change))
-        has_shader = any(path.endswith(".gdshader") for path in files)
-        uncompiled = _UNCOMPILED_CODE if has_shader else (*_UNCOMPILED_CODE, _SHADER_INCLUDE)
-        code = [
-            path for path in files if path.endswith(_CODE) or (path in change and path.endswith(uncompiled))
-        ]
-        levels = [
-            _loading_result(
-                "structure", "scenes and resources load", [p for p in files if p.endswith(_DATA)], loading
-            ),
-            _loading_result("syntax", "scripts compile", code, loading),
-            _playing_result(game),
-        ]
-        shown = _causes(new) + rewritten
-        levels = [_with_findings(result, shown) for result in levels]
-        log = f"{game.output}\n--- Loading the affected files ---\n{loading.output}"
-        return Verification(shown, len(found) - len(new), levels, log)
+        findings = trial.findings(seen) + rewritten
+        old_count += len(seen.findings) - len(comparison.only_new(seen.findings, earlier.findings))
+        times = {"frame_ms_before": earlier.frame_ms, "frame_ms_after": later.frame_ms}
+        measures = _measures(seen) | {name: value for name, value in times.items() if value is not None}
+        return Verification(
+            findings, old_count, levels_of(after, seen, findings, trial.dropped), seen.log, measures
+        )
 
-    def _examine(
-        self, versions: Versions, overlay: Contents, affected: set[str]
-    ) -> tuple[Run, Run, list[Finding]]:
-        self._stage.show(versions, overlay)
-        files = _to_check(affected, with_overlay(versions, overlay))
-        with ThreadPoolExecutor(1) as beside:
-            loading = beside.submit(load_files, self._stage, [p for p in files if p.endswith(_CODE + _DATA)])
-            game = play(self._stage)
-        found = findings_of([game, loading.result()], self._stage.mirror.read)
-        state = self._state(versions, overlay)
-        self._known[state] = distinct(self._known.pop(state, []) + found)
+    def survey(self, versions: Versions) -> Verification:
+        """All that is wrong with the project as it is."""
+        scope = whole_project(self._state(versions, {}))
+        seen = self._examiner.examine(scope, PARTS, slack=2)
+        self._known_of(scope.state).learn(seen)
+        findings = each_once(static_findings(scope.state, scope.changed, self._classes()), seen.findings)
+        measures = _measures(seen)
+        if seen.game and seen.game.frame_ms is not None:
+            measures["frame_ms"] = seen.game.frame_ms
+        return Verification(findings, 0, levels_of(scope, seen, findings, is_survey=True), seen.log, measures)
+
+    def _stop_early(self, trial: Trial, scope: Scope, static: list[Finding], old_count: int) -> Verification:
+        """Changed code is still compiled: the graph can misread what does not."""
+        if not any(path.endswith(CODE) for path in scope.changed):
+            return Verification(causes(static), old_count, levels_if_stopped(scope, None, causes(static)), "")
+        seen = self._examiner.compile(scope)
+        findings = causes(trial.compiler_errors(seen) + static)
+        return Verification(findings, old_count, levels_if_stopped(scope, seen.files, findings), seen.log)
+
+    def _state(self, versions: Versions, overlay: Contents) -> State:
+        return State(self._stage.workspace.project, versions, overlay, self._graph)
+
+    def _classes(self) -> ClassData:
+        return class_data(self._stage.engine(), self._stage.workspace)
+
+    def _known_of(self, state: State) -> Known:
+        key = state.fingerprint, self._stage.engine()
+        self._known[key] = known = self._known.pop(key, None) or Known()
         for forgotten in list(self._known)[:-_REMEMBERED_STATES]:
             del self._known[forgotten]
-        return game, loading.result(), found
-
-    def _state(self, versions: Versions, overlay: Contents) -> object:
-        return fingerprint(with_overlay(versions, overlay)), self._stage.engine()
+        return known
 
 
-def _to_check(affected: set[str], present: Versions) -> list[str]:
-    return sorted(path for path in affected & seen_by_engine(present) if not path.startswith(ADDON_FOLDER))
-
-
-def _causes(findings: list[Finding]) -> list[Finding]:
-    """A script that does not compile fails in many places, and only its own errors help."""
-    return [finding for finding in findings if finding.level == "syntax"] or findings
-
-
-def _loading_result(level: Level, claim: str, files: list[str], run: Run) -> LevelResult:
-    if missed := [path for path in files if path not in run.loaded]:
-        named = ", ".join(missed[:_NAMED_FILES]) + (" and more" if len(missed) > _NAMED_FILES else "")
-        return LevelResult(level=level, status="not_checked", detail=f"The engine could not check {named}.")
-    return LevelResult(level=level, status="passed", detail=f"Affected {claim}: {len(files)}.")
-
-
-def _playing_result(run: Run) -> LevelResult:
-    if run.ending == "finished":
-        detail = f"The game ran {run.frames} frames headless, with no input and no new error."
-        return LevelResult(level="runtime", status="passed", detail=detail)
-    detail = f"{ENDINGS[run.ending].format(frames=run.frames)} That is so without this change too."
-    return LevelResult(level="runtime", status="not_checked", detail=detail)
-
-
-def _with_findings(result: LevelResult, shown: list[Finding]) -> LevelResult:
-    if count := sum(finding.level == result.level for finding in shown):
-        return LevelResult(level=result.level, status="failed", detail=f"New findings: {count}.")
-    if any(finding.level == "syntax" for finding in shown):
-        return LevelResult(level=result.level, status="not_checked", detail="The scripts must compile first.")
-    return result
+def _measures(seen: Examination) -> dict[str, float]:
+    measures: dict[str, float] = {
+        "frames": seen.game.frames if seen.game else 0,
+        "scenes_run": len(seen.files.ran),
+    }
+    if seen.tests:
+        measures |= {"tests_passed": seen.tests.passed, "tests_failed": len(seen.tests.failures)}
+    if seen.saves:
+        measures["old_saves_loaded"] = sum(map(bool, seen.saves.values()))
+    return measures

@@ -1,13 +1,13 @@
 extends RefCounted
 ## Finds the faults of a scene that the engine loads without a word.
 
-const Hints := preload("../operations/hints.gd")
+const AnimationChecks := preload("animation_checks.gd")
 const Names := preload("../operations/names.gd")
 const Signatures := preload("../operations/signatures.gd")
-const Stored := preload("../operations/stored.gd")
+const StoredValues := preload("stored_values.gd")
 
 
-## Each fault is {"node", "message"}, with "property" or "signal" to say where in the file it is.
+## Each fault is {"node", "message"}, with the "signal" of a connection.
 static func faults(scene: PackedScene) -> Array:
 	var root := scene.instantiate()
 	if not root:
@@ -17,7 +17,7 @@ static func faults(scene: PackedScene) -> Array:
 	for index in state.get_node_count():
 		var node := root.get_node_or_null(state.get_node_path(index))
 		if node and not _has_broken_script(node, state, index):
-			found.append_array(_property_faults(node, state, index))
+			found.append_array(_node_faults(node, state, index))
 	for index in state.get_connection_count():
 		found.append_array(_connection_faults(root, state, index))
 	root.free()
@@ -37,39 +37,33 @@ static func _is_broken(node: Node) -> bool:
 	return script != null and not script.can_instantiate()
 
 
-static func _property_faults(node: Node, state: SceneState, index: int) -> Array:
-	var found := []
+static func _node_faults(node: Node, state: SceneState, index: int) -> Array:
+	var messages := []
 	var known := Names.properties(node)
-	var path := str(state.get_node_path(index)).trim_prefix("./")
 	for property in state.get_node_property_count(index):
 		var name := state.get_node_property_name(index, property)
 		var value: Variant = state.get_node_property_value(index, property)
-		var message := ""
-		if name in known:
-			message = _type_fault(known[name], value)
-		elif not name in node and not "/" in name:
-			message = "%s has no such property.%s" % [node.get_class(), Names.suggest(name, known.keys())]
+		messages.append(StoredValues.fault(node, known, name, value))
+		if value is NodePath and name in known and known[name].type == TYPE_OBJECT:
+			messages.append(_reference_fault(node, known[name], value))
+	if node is AnimationMixer:
+		messages.append_array(AnimationChecks.faults(node))
+	var path := str(state.get_node_path(index)).trim_prefix("./")
+	var found := []
+	for message: String in messages:
 		if message:
-			found.append({"node": path, "property": name, "message": "%s: %s" % [name, message]})
+			found.append({"node": path, "message": message})
 	return found
 
 
-static func _type_fault(property: Dictionary, value: Variant) -> String:
-	var wanted: int = property.type
-	var fits := wanted in [TYPE_NIL, typeof(value)] or value == null
-	if value is Resource and property.hint == PROPERTY_HINT_RESOURCE_TYPE and property.hint_string:
-		var types := Array(property.hint_string.split(","))
-		fits = types.any(func(type: String) -> bool: return Names.is_a(value, type))
-	elif not fits and not value is Object:
-		# A node reference is stored as a path, and other values may convert with nothing lost.
-		var is_reference := wanted == TYPE_OBJECT and value is NodePath
-		var keeps_kind := Stored.is_text(value) == Stored.is_text(type_convert(value, wanted))
-		fits = (
-			is_reference
-			or (keeps_kind and Stored.same(type_convert(type_convert(value, wanted), typeof(value)), value))
-		)
-	var given: String = value.get_class() if value is Object else var_to_str(value).left(40)
-	return "" if fits else "%s is not a valid %s." % [given, Hints.type_name(property)]
+static func _reference_fault(node: Node, property: Dictionary, path: NodePath) -> String:
+	var target: Node = null if path.is_absolute() else node.get_node_or_null(path)
+	if not target or _is_broken(target) or node.get(property.name) == target:
+		return ""
+	var types := Array(property.hint_string.split(","))
+	if types.any(func(type: String) -> bool: return Names.is_a(target, type)):
+		return ""
+	return "%s: %s is not a valid %s." % [property.name, path, property.hint_string]
 
 
 static func _connection_faults(root: Node, state: SceneState, index: int) -> Array:

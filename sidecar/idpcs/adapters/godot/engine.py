@@ -27,6 +27,8 @@ class Engine:
     version: str
     sandbox: Sandbox | None
     no_sandbox_because: str
+    takes_script: bool = True
+    """False leaves a closing --script out of commands, for a game that gets the script as an autoload."""
 
     @property
     def release(self) -> tuple[int, int]:
@@ -34,7 +36,7 @@ class Engine:
         return int(major), int(minor)
 
     def command(self, arguments: list[str], writable: Path) -> list[str]:
-        command = [str(self.program), *arguments]
+        command = [str(self.program), *(arguments if self.takes_script else arguments[:-2])]
         return self.sandbox.wrap(command, writable) if self.sandbox else command
 
 

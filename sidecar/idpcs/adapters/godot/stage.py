@@ -33,7 +33,7 @@ class Stage:
         self.folder = workspace.cache / "stage"
         self.mirror = Mirror(workspace.project, self.folder / "project", workspace.cache / "stage.json")
         self.cancellation = Cancellation()
-        self._workspace = workspace
+        self.workspace = workspace
         self._graph = graph
         self._lock = threading.Lock()
         self._engine: Engine | None = None
@@ -43,9 +43,9 @@ class Stage:
         self._last_used = time.monotonic()
 
     def engine(self) -> Engine:
-        candidates = godot_candidates(self._workspace)
+        candidates = godot_candidates(self.workspace)
         if not self._engine or candidates != self._candidates:
-            self._engine, self._candidates = choose_engine(candidates, self._workspace), candidates
+            self._engine, self._candidates = choose_engine(candidates, self.workspace), candidates
         return self._engine
 
     @property
@@ -112,13 +112,13 @@ class Stage:
         editor, self._editor = self._editor, None
         if editor:
             editor.close()
-            (self._workspace.cache / "stage.log").write_text(editor.output, encoding="utf-8")
+            (self.workspace.cache / "stage.log").write_text(editor.output, encoding="utf-8")
             self.mirror.save_state()
 
     def _start(self, versions: Versions) -> None:
         self.stop()
         if PROJECT_FILE not in versions:
-            raise InputError(f"{self._workspace.project.root} no longer holds a project.godot.")
+            raise InputError(f"{self.workspace.project.root} no longer holds a project.godot.")
         self.mirror.sync(versions, {})
         self._editor_engine = self.engine()
         # Port 0 keeps it off the ports of the user's own editor.

@@ -1,0 +1,132 @@
+"""Tells the errors that are the code's own from those that come of how the probe ran it.
+
+A scene that runs alone lacks its parent, and whatever its users give it. A forced call can come at any time,
+with made-up arguments. And no run has a screen.
+"""
+
+import re
+
+from idpcs.verify.script_text import Declaration, ScriptText
+from idpcs.verify.state import State
+
+_NOTHING = r"Nil|null|previously freed"
+# Wrong on any object of that type, unless the object is missing or is the stand-in for a parent.
+_WRONG_ANYWHERE = re.compile(
+    r"Invalid (?:access to|assignment of) property or key .* base object of type '(?!Dictionary|Array|Packed)"
+    r"|Nonexistent function|Invalid call to function|Invalid type in function|Invalid operands"
+    r"|Trying to (?:assign|return) (?:a )?value of type|String formatting error"
+    r"|Error calling (?:from signal|deferred)"
+    r"|Invalid argument for \"\w+\(\)\" function|tweened property .* does not exist|nonexistent signal"
+)
+_FROM_THE_SETTING = re.compile(rf"\b(?:{_NOTHING})\b|'Window'|Object to Object")
+_WRONG_NAME = re.compile(
+    r"Animation not found|no animation with name|Animation '.*' doesn't exist"
+    r"|Resource file not found|Cannot open file"
+)
+_QUOTED = re.compile(r"""["']([^"']+)["']|(res://\S+)""")
+# Wrong only for the values at hand.
+_WRONG_VALUE = re.compile(
+    rf"{_NOTHING}|Out of bounds|Invalid (?:access|assignment)|by zero|Node not found"
+    r"|Stack overflow|Assertion failed"
+)
+_NO_SCREEN = re.compile(
+    r"not supported by (?:this|the current) (?:display server|DisplayServer|platform)|Parameter \"t\" is null"
+    r"|Keyboard layout|NO GRAB|window.* spawned at invalid position|custom_samplers|child window exclusive",
+    re.IGNORECASE,
+)
+_NEEDS_SCREEN = re.compile(r"get_texture\(\)\s*\.get_image|rendering_device|texture_2d_get")
+
+_NAME = re.compile(r"(?<![\w.$%/@])[^\W\d]\w*")
+_LOOKUP = re.compile(r"\$|(?<![\w)\]\"] )%[\w\"]|\bget_node")
+_LEAVES_SCENE = re.compile(r"\.\.|/root|get_parent|\bowner\b|get_tree|get_viewport|get_window|find_parent")
+_NEUTRAL = frozenset(
+    "var const if elif else and or not in is as for while return null true false self "  # noqa: SIM905
+    "await pass onready func print str int float bool len range abs min max get_node get_node_or_null assert void".split()
+)
+_ENGINE_CALLBACK = re.compile(r"_(?:physics_)?process|_(?:\w+_)?input")
+
+
+def needs_screen(message: str, state: State, file: str | None, line: int | None) -> bool:
+    if _NO_SCREEN.search(message):
+        return True
+    if not (file and line and file.endswith(".gd") and re.search(_NOTHING, message)):
+        return False
+    script = state.script(file)
+    function = script.around(line)
+    return bool(function and _NEEDS_SCREEN.search(script.code, function.start, function.end))
+
+
+def holds_anywhere(message: str, state: State, file: str | None, line: int | None, *, forced: bool) -> bool:
+    """Whether the error would come in the real game too, once that line is reached."""
+    if _WRONG_ANYWHERE.search(message) and not _FROM_THE_SETTING.search(message):
+        return True
+    if not (file and line and file.endswith(".gd")):
+        return False
+    script = state.script(file)
+    start, end = script.line_span(line)
+    if _WRONG_NAME.search(message):
+        written = {each.value for each in script.strings if each.line == line}
+        named = {quoted or path.rstrip(".") for quoted, path in _QUOTED.findall(message)}
+        return bool(written & named) and not _LEAVES_SCENE.search(script.source, start, end)
+    function = script.around(line)
+    if not function or not _WRONG_VALUE.search(message):
+        return False
+    if "Stack overflow" in message:
+        return bool(re.search(rf"^\t(?:return )?{function.name}\(", script.code[start:end]))
+    return _Inputs(state, script, forced).are_own(function, start, end)
+
+
+class _Inputs:
+    """Follows the names of a statement back, to see whether anything outside the scene has a say in them."""
+
+    def __init__(self, state: State, script: ScriptText, forced: bool) -> None:
+        self._state = state
+        self._script = script
+        self._forced = forced
+        self._followed: set[tuple[int, str]] = set()
+
+    def are_own(self, holder: Declaration, start: int, end: int) -> bool:
+        code = self._script.code[start:end]
+        if _LEAVES_SCENE.search(self._script.plain(start, end)) or (self._forced and _LOOKUP.search(code)):
+            return False
+        if re.search(r"\bself\s*\.", code):
+            return False
+        return all(self._is_own(holder, name) for name in set(_NAME.findall(code)) - _NEUTRAL)
+
+    def _is_own(self, holder: Declaration, name: str) -> bool:
+        if (holder.start, name) in self._followed:
+            return True
+        self._followed.add((holder.start, name))
+        script, graph = self._script, self._state.graph
+        body = script.code[holder.start : holder.end]
+        if holder.keyword == "func" and re.search(rf"\b(?:var|for)\s+{name}\b", body):
+            writes = re.compile(
+                rf"^.*(?:\b(?:var|for)\s+{name}\b|\b{name}\s*(?:[-+*/]?=(?!=)|\.(?:append|push_))).*", re.M
+            )
+            found = list(writes.finditer(script.code, holder.start, holder.end))
+            # Which of several writes ran depends on conditions that are not followed.
+            return len(found) == 1 and self.are_own(holder, *found[0].span())
+        if holder.keyword == "func" and re.search(rf"[(,]\s*{name}\b", body.partition(")")[0]):
+            return not self._forced and bool(_ENGINE_CALLBACK.fullmatch(holder.name))
+        if member := next((each for each in script.declarations if each.name == name), None):
+            return self._is_fixed(member)
+        return name[0].isupper() and name not in graph.autoloads() and not graph.script_of_class(name)
+
+    def _is_fixed(self, member: Declaration) -> bool:
+        script, name = self._script, member.name
+        start, end = script.line_span(script.line_at(member.start))
+        above = script.code[:start].rstrip().rpartition("\n")[2]
+        head = ("" if " var " in above else above) + script.code[start : member.end]
+        # An export, a collection and a property with accessors can all hold anything.
+        if member.keyword not in ("var", "const") or re.search(r"@export|[\[{]|Array|Dict|\b[gs]et\b", head):
+            return False
+        if len(re.findall(rf"\b{name}\s*(?:[-+*/]?=(?!=))", script.code[:start] + script.code[end:])):
+            return False
+        for path in self._state.mentioning(name, ".gd"):
+            # Another script may set it, through an instance or as an heir.
+            if self._state.script(path) is not script and re.search(
+                rf'\b{name}(?:\s*=(?!=)|")', self._state.text(path)
+            ):
+                return False
+        self._followed.add((member.start, name))
+        return self.are_own(member, start, end)

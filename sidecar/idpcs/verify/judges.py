@@ -1,0 +1,85 @@
+"""Notices a change that alters what it is judged by."""
+
+import re
+
+from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.readers import COMPANIONS
+from idpcs.system.files import Contents
+from idpcs.verify.project_tests import runner_of
+from idpcs.verify.saves import is_old_save
+from idpcs.verify.script_text import ScriptText
+from idpcs.verify.state import ADDONS
+
+_FRAMEWORKS = ("res://addons/gut/", "res://addons/gdUnit4/")
+_TEST_FOLDER = re.compile(r"(?i)/(?:tests?|specs?|fixtures|scenarios)/")
+_TEST_SCRIPT = re.compile(r"(?:/test_[^/]*|_test|Test)\.(?:gd|cs)$")
+
+
+def weakened(before: Contents, after: Contents, graph: ProjectGraph) -> list[str]:
+    """In words, the existing tests, scenarios and fixtures that a change edits or removes.
+
+    `graph` is of the project without the change. Adding tests to a script weakens nothing.
+    """
+    found = []
+    for path, new in sorted(after.items()):
+        old = before.get(path)
+        if old is None:
+            if path.endswith("/.gdignore") and new is not None and _hides_tests(path, graph):
+                found.append(f"Hides the tests in {path.removesuffix('.gdignore')} from the engine.")
+        elif old != new and (kind := _kind(path, graph)):
+            if new is None:
+                found.append(f"Removes the {kind} {path}.")
+            elif not path.endswith(".gd"):
+                found.append(f"Edits the {kind} {path}.")
+            elif altered := _altered(old, new):
+                found.append(f"Edits the {kind} {path}: {', '.join(altered)}.")
+    return found
+
+
+def _kind(path: str, graph: ProjectGraph) -> str | None:
+    if path.endswith((*COMPANIONS, ".md")):
+        return None
+    if path.startswith(ADDONS):
+        return "test framework's file" if path.startswith(_FRAMEWORKS) else None
+    if is_old_save(path):
+        return "old save"
+    outline = graph.outline(path)
+    has_tests = bool(outline and any(name.startswith("test") for name in outline.functions))
+    if runner_of(graph, path) or (has_tests and _TEST_SCRIPT.search(path)):
+        return "test"
+    if not _TEST_FOLDER.search(path):
+        return None
+    if path.endswith((".yaml", ".yml")):
+        return "scenario"
+    # A game can have scenarios, and a tool tests, of its own.
+    if (main := graph.main_scene()) and path in graph.dependencies([main, *graph.autoloads().values()]):
+        return None
+    if "/scenarios/" in path and not re.search(r"(?i)/tests?/", path):
+        return None
+    return "test" if path.endswith((".gd", ".cs")) else "fixture"
+
+
+def _hides_tests(path: str, graph: ProjectGraph) -> bool:
+    folder = path.removesuffix(".gdignore")
+    return any(_kind(each, graph) == "test" for each in graph.files() if each.startswith(folder))
+
+
+def _altered(old: bytes, new: bytes) -> list[str]:
+    """The members that differ by more than comments and spacing, and the new ones that could steer a run."""
+    earlier, later = _members(old), _members(new)
+    changed = [name for name, text in earlier.items() if later.get(name) != text]
+    hooks = [
+        name
+        for name in later
+        if name not in earlier and re.match(r"_init|_ready|before|after|should_skip", name)
+    ]
+    return changed + hooks
+
+
+def _members(data: bytes) -> dict[str, str]:
+    script = ScriptText(data.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+    first = script.declarations[0].start if script.declarations else len(script.code)
+    members = {"its header": script.plain(0, first)}
+    for each in script.declarations:
+        members[each.name] = members.get(each.name, "") + script.plain(each.start, each.end).rstrip("\t")
+    return members

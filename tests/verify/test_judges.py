@@ -1,0 +1,40 @@
+import pytest
+
+from idpcs.verify.judges import weakened
+
+TEST = "extends GutTest\n\nfunc test_jump():\n\tassert_eq(height(), 3)\n"
+FILES = {
+    "hero.gd": "extends Node\n",
+    "checks/hero_spec.gd": TEST,
+    "tests/scenarios/win.yaml": "steps: []\n",
+    "tests/fixtures/save_v1.json": "{}",
+    "tests/README.md": "Tests.",
+    "tests/run_tests.gd": "extends SceneTree\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"hero.gd": "extends Node2D\n", "tests/new_test.gd": TEST, "tests/README.md": "More."}, []),
+        ({"checks/hero_spec.gd": TEST + "\n\n# New.\nfunc test_fall():\n\tpass\n"}, []),
+        (
+            {"checks/hero_spec.gd": TEST.replace("3", "4")},
+            ["Edits the test res://checks/hero_spec.gd: test_jump."],
+        ),
+        (
+            {"checks/hero_spec.gd": TEST + "func should_skip_script():\n\treturn true\n"},
+            ["Edits the test res://checks/hero_spec.gd: should_skip_script."],
+        ),
+        ({"checks/hero_spec.gd": None}, ["Removes the test res://checks/hero_spec.gd."]),
+        (
+            {"tests/scenarios/win.yaml": "steps: [1]\n"},
+            ["Edits the scenario res://tests/scenarios/win.yaml."],
+        ),
+        ({"tests/fixtures/save_v1.json": None}, ["Removes the old save res://tests/fixtures/save_v1.json."]),
+        ({"tests/.gdignore": ""}, ["Hides the tests in res://tests/ from the engine."]),
+    ],
+)
+def test_what_weakens_a_judge(sides, change, expected):
+    before, after, paths = sides(FILES, change)
+    assert weakened({path: before.read(path) for path in paths}, after.overlay, before.graph) == expected
