@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.support.plans import HERO, MAIN, WIDE_CHANGE, add, connect, edit, remove, set_on, setting, write
+from tests.support.plans import (
+    HERO,
+    MAIN,
+    WIDE_CHANGE,
+    add,
+    connect,
+    edit,
+    move,
+    remove,
+    rename,
+    set_on,
+    setting,
+    write,
+)
 from tests.support.user import User
 from tests.support.windowed import literal, wait_for, windowed_editor
 
@@ -333,3 +346,75 @@ def test_rollback_works_after_the_editor_has_saved_an_older_scene_anew(desk):
     desk.user.run("rollback", change)
     scene = desk.user.read("main.tscn")
     assert ("Coins" in scene, "wait_time" in scene, "volume_db = -3" in scene) == (False, False, True)
+
+
+def test_moved_files_stay_open_and_nothing_writes_the_old_ones_back(desk):
+    def shown():
+        scripts = "EditorInterface.get_script_editor().get_open_scripts()"
+        hero = 'root.get_node("Hero")'
+        return desk.value(
+            f"""[
+            Array(EditorInterface.get_open_scenes()).filter(func(path): return "hero" in path),
+            {scripts}.map(func(script): return script.resource_path).filter(func(path): return "hero" in path),
+            [{hero}.scene_file_path, {hero}.get_script().resource_path, {hero}.get_node("Sprite").texture.resource_path],
+            uids.map(ResourceUID.uid_to_path),
+        ]""".replace("uids", literal(uids))
+        )
+
+    def expected(folder):
+        scene, script, icon = (f"res://{folder}{name}" for name in names)
+        return [[scene], [script], [scene, script, icon], [script, icon]]
+
+    names = ("hero.tscn", "hero.gd", "icon.svg")
+    uids = [desk.value(f'ResourceUID.path_to_uid("res://{name}")') for name in names[1:]]
+    desk.editor.run('EditorInterface.edit_script(load("res://hero.gd"))')
+    desk.show(HERO)
+    original = desk.user.files()
+    desk.apply(*(move(name, f"cast/{name}") for name in names))
+    applied = desk.user.files()
+    assert shown() == expected("cast/")
+    assert desk.value("EditorInterface.get_edited_scene_root() == root", "res://cast/hero.tscn")
+    desk.come_back()
+    assert desk.user.files() == applied
+    desk.editor.screenshot("moved-files")
+    desk.step("ctrl+z", original)
+    assert shown() == expected("")
+    desk.come_back()
+    desk.step("ctrl+shift+z", applied)
+    assert shown() == expected("cast/")
+
+    desk.editor.run("EditorInterface.save_all_scenes()")
+    assert desk.user.files().keys() == applied.keys()
+    assert "res://hero" not in desk.user.read("main.tscn") + desk.user.read("cast/hero.tscn")
+    desk.apply(*(move(f"cast/{name}", name) for name in names))
+    assert shown() == expected("")
+
+
+def test_unsaved_typing_moves_with_its_script(desk):
+    original = desk.user.read("hero.gd")
+    change = desk.user.plan(move("hero.gd", "knight.gd"))["change"]
+    desk.code('code.insert_text("# Typed.\\n", 2, 0)')
+    assert desk.user.run("approve", change, status=1)["error"]["files"] == ["res://hero.gd"]
+    scenes = desk.identities()
+    desk.user.run("approve", change, "--save")
+    assert "# Typed." in desk.user.read("knight.gd")
+    assert desk.identities() == scenes
+    desk.user.run("undo", change)
+    desk.code(f"code.text = {literal(original)}")
+    desk.editor.run("await plugin.applier.save_open_work()")
+
+
+def test_a_node_is_renamed_in_place(desk):
+    def nodes(*paths):
+        return desk.value(
+            f"{literal(paths)}.map(func(path): return str(root.get_node(path).get_instance_id()))"
+        )
+
+    desk.edit_by_hand("Timer", "wait_time", 5)
+    desk.editor.run("await plugin.applier.save_open_work()")
+    saved, objects = desk.user.files(), nodes(".", "Timer", "Hud/Score", "Hero/Sprite")
+    desk.apply(rename("Timer", "Clock"), rename("Hud", "Top"), rename("Sprite", "Body", HERO))
+    assert nodes(".", "Clock", "Top/Score", "Hero/Body") == objects
+    desk.step("ctrl+z", saved)
+    desk.press("ctrl+z", lambda: desk.value('root.get_node("Timer").wait_time') == 1)
+    assert nodes(".", "Timer", "Hud/Score", "Hero/Sprite") == objects

@@ -41,3 +41,11 @@ WIDE_CHANGE = (
     add(type="Label", parent="Hud", name="Coins", properties={"text": "Coins"}),
 )
 """Two scenes, two scripts, a new folder and the settings."""
+
+
+def move(path, to, **fields):
+    return {"op": "file.move", "path": f"res://{path}", "to": f"res://{to}", **fields}
+
+
+def rename(node, to, scene=MAIN):
+    return {"op": "node.rename", "scene": scene, "node": node, "to": to}

@@ -47,11 +47,11 @@ class Commits:
             raise _needs(left_out)
         ignored = {path for path in repository.ignored(list(after)) if committed[path] is None}
         # Moving a file that git does not have yet would commit it under its new name.
-        moves = find_moves(before, after)
-        unknown = [old for old in moves if committed[old] is None and old not in included]
-        if mine := [old for old in unknown if old in uncommitted and not old.endswith(COMPANIONS)]:
+        moves = find_moves(before, after).items()
+        unknown = {new for old, new in moves if committed[old] is None and subject_of(new) not in included}
+        if mine := sorted(path for path in unknown - ignored if subject_of(path) == path):
             raise _needs(mine)
-        ignored |= {moves[old] for old in unknown if subject_of(old) not in included}
+        ignored |= unknown
         own = {path: committed[path] for path in after if path not in included and path not in ignored}
         try:
             contents = merged_onto(own, before, after) | included

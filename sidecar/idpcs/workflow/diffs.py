@@ -52,9 +52,9 @@ def file_diff(path: str, before: bytes | None, after: bytes | None) -> FileDiff:
 def edited_lines(before: Contents, after: Contents) -> list[tuple[str, str]]:
     """What a reviewer has seen of a change, apart from where in its files it lies."""
     return [
-        (path, _RANDOM_IDS.sub("", line))
-        for path in sorted(after)
-        for line in file_diff(path, before[path], after[path]).diff.split("\n")
+        (view["path"], _RANDOM_IDS.sub("", line))
+        for view in sorted(file_views(before, after), key=lambda view: view["path"])
+        for line in [f"-{view.get('from', '')}", *view["diff"].split("\n")]
         if line.startswith(("+", "-"))
     ]
 

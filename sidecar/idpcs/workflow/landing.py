@@ -45,7 +45,9 @@ class Landing:
         """Writes `after` over `before` and moves the change to `state`, unless work is unsaved."""
         is_first_apply = change.state == "review"
         editors = list(self.editors)
-        with self._held(editors, self._affected(after)) as watched:
+        # Once the files are written, the graph no longer knows what held a scene that has gone.
+        scenes = scene_update(before, after, self._graph) if editors else {}
+        with self._held(editors, after) as watched:
 
             def commit(new_folders: list[str]) -> None:
                 folders = sorted({*change.new_folders, *new_folders})
@@ -55,16 +57,20 @@ class Landing:
             self._journal.remove_if_empty([*change.new_folders, *_vacated(change, state, after)])
             if editors:
                 title = f"IDPCS: {change.intent.statement.splitlines()[0][:60]}" if is_first_apply else ""
-                self._refresh(editors, change, before, after, title, watched & after.keys())
+                self._refresh(
+                    editors, change, before, after, scenes | {"undo_step": title}, watched & after.keys()
+                )
 
     def _affected(self, paths: Collection[str]) -> list[str]:
         return sorted({*paths, *self._graph.dependents(paths)})
 
     @contextlib.contextmanager
-    def _held(self, editors: list[Editor], paths: list[str]) -> Iterator[set[str]]:
+    def _held(self, editors: list[Editor], after: Contents) -> Iterator[set[str]]:
         """Yields the files whose time of modification an editor is watching."""
+        leaving = [path for path, data in after.items() if data is None and path.endswith(".gd")]
+        held = {"paths": self._affected(after), "recompile": sorted(self._graph.dependents(leaving))}
         try:
-            answers = [editor.call("editor.hold", {"paths": paths}, _ANSWER_SECONDS) for editor in editors]
+            answers = [editor.call("editor.hold", held, _ANSWER_SECONDS) for editor in editors]
             if unsaved := sorted({path for answer in answers for path in answer["unsaved"]}):
                 message = f"The editor has unsaved edits to {', '.join(unsaved)}, so nothing was written."
                 raise UnsavedError(f"{message} Save or undo them first.", files=unsaved)
@@ -81,14 +87,14 @@ class Landing:
         change: Change,
         before: Contents,
         after: Contents,
-        title: str,
+        update: dict[str, Any],
         backdated: set[str],
     ) -> None:
         # The export cache goes by time too, and would ship the old scenes.
         for cache in self._project.root.glob(".godot/exported/*/file_cache"):
             cache.unlink()
-        update = resource_update(before, after, self._graph, lambda path: self._project.file(path).exists())
-        update |= scene_update(before, after, self._graph) | {"change": change.id, "undo_step": title}
+        update |= resource_update(before, after, self._graph, lambda path: self._project.file(path).exists())
+        update["change"] = change.id
         moves = find_moves(before, after)
         update["moves"] = {old: new for old, new in moves.items() if not old.endswith(COMPANIONS)}
         for editor in editors:

@@ -61,6 +61,7 @@ func _hold(params: Dictionary) -> Dictionary:
 	_stop_input(WRITE, true)
 	await get_tree().process_frame
 	await Resources.settle()
+	Resources.recompile(params.recompile)
 	var texts := OpenTexts.showing(params.paths)
 	var scenes := OpenScenes.paths_containing(params.paths)
 	var is_watched := func(path: String) -> bool:

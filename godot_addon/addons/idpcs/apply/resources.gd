@@ -34,6 +34,15 @@ static func refresh(update: Dictionary, in_place := []) -> void:
 			_reload(path, path in in_place)
 
 
+## The code editor's checks leave a list of the scripts that a script needs, and its next compilation loads
+## them all. This uses the lists up, before any of those scripts is moved or deleted.
+static func recompile(paths: Array) -> void:
+	for path: String in paths:
+		var script := ResourceLoader.get_cached_ref(path) as GDScript
+		if script:
+			script.reload(true)
+
+
 ## Gives what is loaded from moved files their new paths, so that nothing saves or names the old ones.
 static func follow(moves: Dictionary) -> void:
 	for old: String in moves:

@@ -39,7 +39,8 @@ static func under(root: Node, node: Node, parent: Node) -> Dictionary:
 		ProjectSettings.get_setting("display/window/size/viewport_width"),
 		ProjectSettings.get_setting("display/window/size/viewport_height")
 	)
-	tree.root.add_child(screen)
+	# Anywhere else, controls would take their sizes from the editor's theme.
+	EditorInterface.get_editor_viewport_2d().add_child(screen)
 	screen.add_child(root)
 	for frame in LAYOUT_FRAMES if node is Control else 0:
 		await tree.process_frame
