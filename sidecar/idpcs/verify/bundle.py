@@ -22,7 +22,7 @@ def bundle(
 ) -> Evidence:
     results = {result.level: result for result in verification.levels}
     findings = assessment.refusals + judgement.findings + verification.findings
-    skipped = "Not reached." if findings else "There is nothing of this kind to check."
+    skipped = "Not reached." if findings else "The change gives this level nothing to check."
     results["governance"] = _governance(assessment, judgement)
     evidence = Evidence(
         id=new_id("EVD"),

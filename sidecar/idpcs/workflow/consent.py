@@ -6,6 +6,7 @@ from typing import Literal
 
 from idpcs.adapters.godot.stage import Stage
 from idpcs.ledger.change import Change
+from idpcs.operations.checks import ScenarioCheck
 from idpcs.operations.files import FileEdit, FileWrite
 from idpcs.operations.plan import Plan
 from idpcs.system.cancel import Cancellation
@@ -67,4 +68,7 @@ def _new_code(plan: Plan) -> dict[str, str]:
         else:
             continue
         code[operation.target] = "\n…\n".join(filter(None, [code.get(operation.target), text]))
+    for check in plan.checks:
+        if isinstance(check, ScenarioCheck) and check.scenario:
+            code[check.title] = "\n".join(filter(None, [code.get(check.title), *check.scenario.expressions]))
     return code

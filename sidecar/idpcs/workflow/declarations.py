@@ -26,11 +26,12 @@ class Declaration:
     relations: list[Relation] = field(default_factory=list)
     checks: list[AnyCheck] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    revision: int = 1
     is_draft: bool = False
     """A draft does without the rules that cannot be made."""
 
     def start(self, proposals: Proposals) -> Change:
-        return proposals.start(Change(intent=self.intent), self._rehearse)
+        return proposals.start(Change(intent=self.intent, revision=self.revision), self._rehearse)
 
     def _rehearse(self, bench: Bench) -> None:
         for text in self.rules:
@@ -75,7 +76,10 @@ def revise(proposals: Proposals, name: str, text: str) -> Change:
     relations = [each for each in record.relations if each.relation != "supersedes"]
     relations.append(Relation(relation="supersedes", intent=record.id))
     checks: list[AnyCheck] = [] if rules else [*ledger.in_force.get(record.id, record).checks]
-    return Declaration(new_intent(text), record.type, rules, relations, checks).start(proposals)
+    revised = Declaration(
+        new_intent(text), record.type, rules, relations, checks, revision=record.revision + 1
+    )
+    return revised.start(proposals)
 
 
 def draft(

@@ -13,7 +13,7 @@ from idpcs.adapters.godot.updates import scene_update
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.ledger.attachments import Attachments
 from idpcs.ledger.change import Change
-from idpcs.ledger.shared import without_ledger
+from idpcs.ledger.shared import IntentRecord, without_ledger
 from idpcs.ledger.snapshots import Snapshots
 from idpcs.ledger.standing import Ledger
 from idpcs.operations.plan import Plan
@@ -125,6 +125,7 @@ class Rehearsals:
         policy, ledger = policy_in_force(self._project), Ledger.of(self._project)
         others = {each.intent.id for each in self._book.all()} - {change.intent.id}
         relations = relations_of(plan, change.asked_relations, ledger, others)
+        guards = [each for each in ledger.in_force.values() if each.id not in lifted(relations)]
         before: Contents = {}
         after: Contents = {}
         verification, judgement = Verification([], 0, [], ""), Judgement()
@@ -145,25 +146,16 @@ class Rehearsals:
                     if after:
                         self._book.report(change, "Running the game")
                         verification = self.verifier.verify(versions, after, {})
-                    compiles = all(finding.level != "syntax" for finding in verification.findings)
-                    judge = Judge(self.checker, state, state.with_change(after), compiles)
-                    guards = [each for each in ledger.in_force.values() if each.id not in lifted(relations)]
                     if plan.checks or any(each.checks for each in guards):
                         self._book.report(change, "Running the checks")
-                    judge.guard(guards if after else [], plan.steps)
-                    judge.accept(plan)
-                    judgement = judge.judgement
+                    judgement = self._judge(plan, guards, state, after, verification)
                     weigh(change.intent.id, plan, relations, ledger, judgement)
             except InputError as error:
                 verification = _not_carried_out(error)
+                judgement = self._judge_deletions(plan, guards, state)
         engine, seconds = self.stage.engine(), time.monotonic() - started
         evidence = bundle(assessment, verification, judgement, engine, after, seconds)
         replace_file(self.log_file(evidence.id), verification.log.encode())
-        # An intent that only takes the place of another of its type is that one's next revision.
-        replaced = [ledger.records[name] for name in lifted(relations) & ledger.records.keys()]
-        revised = [
-            each.revision for each in replaced if each.type == plan.type and "type" in plan.model_fields_set
-        ]
         self._book.update(
             change,
             plan=plan,
@@ -173,7 +165,6 @@ class Rehearsals:
             checks=judgement.own,
             scores={},
             relations=relations,
-            revision=1 if plan.steps else max(revised, default=0) + 1,
             carries=judgement.carries,
             ledger_before=ledger.version,
             judged_by=list(ledger.in_force),
@@ -183,6 +174,28 @@ class Rehearsals:
             project_after=fingerprint(with_overlay(versions, after)),
             reloads=scene_update(before, after, self._graph)["reloads"],
         )
+
+    def _judge(
+        self,
+        plan: Plan,
+        guards: list[IntentRecord],
+        state: State,
+        after: Contents,
+        verification: Verification,
+    ) -> Judgement:
+        compiles = all(finding.level != "syntax" for finding in verification.findings)
+        judge = Judge(self.checker, state, state.with_change(after), compiles)
+        judge.guard(guards if after else [], plan.steps)
+        judge.accept(plan)
+        return judge.judgement
+
+    def _judge_deletions(self, plan: Plan, guards: list[IntentRecord], state: State) -> Judgement:
+        """A plan that cannot be carried out is still told of the intents that would refuse it."""
+        deleted = tuple(f"{step.target}/" for step in plan.steps if step.op == "file.delete")
+        gone: Contents = {path: None for path in state.files if f"{path}/".startswith(deleted)}
+        judge = Judge(self.checker, state, state.with_change(gone), compiles=False)
+        judge.guard(guards if gone else [])
+        return judge.judgement
 
 
 def _not_carried_out(error: InputError) -> Verification:

@@ -14,7 +14,7 @@ from idpcs.operations.plan import Plan
 from idpcs.planner.direct.completion import complete
 from idpcs.planner.direct.errors import MOST_CANDIDATES, MayBeProseError, Rewrite, unknown
 from idpcs.planner.direct.grammar import WORD, Command, quote, split_member, unquote
-from idpcs.planner.direct.names import Names, Place, is_selection, originals
+from idpcs.planner.direct.names import Names, Place, is_selection
 from idpcs.planner.direct.values import NUMBER, read_value
 from idpcs.planner.direct.variables import variables_of
 from idpcs.planner.tool_schema import list_mistakes
@@ -164,8 +164,9 @@ class _Compiler:
     def _places(self, node: str, name: str, script: str | None, rewrite: Rewrite) -> list[Place]:
         """A class stands for all its nodes. One of them is named too, so that losing its script shows."""
         if script:
-            users = [Place.of(each) for each in self._names.nodes if each.script == script]
-            return sorted(originals(users), key=lambda place: place.path != ROOT)[:1]
+            users = [each for each in self._names.nodes if each.script == script]
+            users.sort(key=lambda each: (each.instance is not None, each.path != ROOT, each.name != node))
+            return [Place.of(each) for each in users[:1]]
         with contextlib.suppress(InputError):
             return self._names.to_edit(node, rewrite)
         return self._names.to_edit(node, rewrite, name)

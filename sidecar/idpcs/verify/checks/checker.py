@@ -106,7 +106,7 @@ class Checker:
             self._known[key] = run_scenario(self._stage, scenario)
         result = self._known[key]
         if result.passed:
-            return Outcome(seen=f"It passes in {result.frames} frames.")
+            return Outcome(seen=result.message)
         return Outcome(
             (Breach(f"{short(file) if file else 'The scenario'} fails.", file, detail=result.message),)
         )

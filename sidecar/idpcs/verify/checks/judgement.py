@@ -1,5 +1,6 @@
 """Holds a rehearsed change to its own checks and to the intents in force."""
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -15,12 +16,13 @@ from idpcs.operations.checks import (
     is_invariant,
 )
 from idpcs.operations.plan import Plan
+from idpcs.records.errors import InputError
 from idpcs.records.evidence import BrokenIntent, CheckResult, Conflict, Finding
 from idpcs.records.intent import ONE_OFF, PRECEDENCE, Precedence
 from idpcs.verify.checks import properties
 from idpcs.verify.checks.carrying import carried, located
 from idpcs.verify.checks.checker import Checker
-from idpcs.verify.checks.reach import can_affect
+from idpcs.verify.checks.reach import can_affect, scenario_of
 from idpcs.verify.checks.state import Breach, Outcome, State, in_words
 
 _MUST_COMPILE = "The scripts must compile first."
@@ -111,10 +113,11 @@ class Judge:
         return tried
 
     def _hold(self, intent: IntentRecord, old: MachineCheck, new: MachineCheck) -> None:
-        if isinstance(old, ScenarioCheck) and old.file and old.file in self.after.overlay:
-            assert isinstance(new, ScenarioCheck) and new.file
-            if self.after.read(new.file) != self.before.read(old.file):
-                self.judgement.weakens.append(f"It changes {short(old.file)}, which {intent.id} must pass.")
+        if isinstance(old, ScenarioCheck):
+            self.judgement.weakens += [
+                f"It changes {short(path)}, by which {intent.id} is checked."
+                for path in self._edited_judges(old)
+            ]
         if not (outcome := self._after(old, new)):
             self.judgement.results.append(
                 _not_run(new)[1].model_copy(update={"intent": intent.id, "pinned": True})
@@ -145,6 +148,13 @@ class Judge:
         ) not in self.judgement.broken:
             self.judgement.broken.append(broken)
         self._report(f"This breaks {intent.id}, “{intent.statement}”:", breaches)
+
+    def _edited_judges(self, check: ScenarioCheck) -> list[str]:
+        """The scenario's file, and the saves that it starts from."""
+        paths = [check.file] if check.file else []
+        with contextlib.suppress(InputError):
+            paths += scenario_of(check, self.before).user_files.values()
+        return [path for path in paths if path in self.after.overlay]
 
     def _after(self, old: MachineCheck, new: MachineCheck) -> Outcome | None:
         """None if that cannot be told."""
