@@ -4,7 +4,9 @@ from typing import get_args
 
 import pytest
 
+from idpcs.records.errors import RefusedError
 from idpcs.records.intent import IntentType, RelationKind
+from tests.support.client import connected
 from tests.support.intents import assert_breaks, in_force, level, propose, rule
 from tests.support.plans import edit, set_on, write
 
@@ -122,3 +124,17 @@ def test_a_revision_takes_the_place_of_an_intent_in_force(user):
 def test_a_damaged_record_stops_changes_and_lifts_nothing(user):
     user.write(".idpcs/intents/INT-2027-AAAAAA.yaml", "<<<<<<< HEAD\nid: [\n")
     assert "INT-2027-AAAAAA.yaml" in propose(user, STRONGER, yes=True, status=2)["message"]
+
+
+@pytest.mark.heavy
+def test_a_plan_that_edits_a_test_needs_its_own_approval(user):
+    user.write("tests/test_hero.gd", "extends Node\n\n\nfunc test_speed() -> void:\n\tassert(1 < 2)\n")
+    change = propose(user, edit("tests/test_hero.gd", "1 < 2", "true"))
+    assert ("test_speed" in change["weakens"][0], level(change, "governance")["status"]) == (
+        True,
+        "not_checked",
+    )
+    with connected(user) as client, pytest.raises(RefusedError, match="--yes never covers"):
+        client.call("change.approve", id=change["change"], reviewed=False, weaken=True)
+    user.run("approve", change["change"], status=1)
+    assert user.run("approve", change["change"], "--weaken")["state"] == "applied"

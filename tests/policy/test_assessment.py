@@ -70,3 +70,13 @@ def test_the_audit_log_has_what_was_done_and_what_was_refused(user):
     assert {(event["action"], event["outcome"].partition(":")[0]) for event in events} >= {
         *(("rehearse", "accept L2"), ("change.undo", "refused"), ("change.approve", "applied"))
     }
+
+
+@pytest.mark.heavy
+def test_moving_many_files_is_reversible_and_no_way_into_a_closed_folder(user):
+    for number in range(21):
+        user.write(f"notes/{number}.txt", f"{number}")
+    user.write("notes/help.gd", 'extends Node\nfunc open() -> void:\n\tOS.shell_open("help.html")\n')
+    move = {"op": "file.move", "path": "notes", "to": "papers"}
+    assert user.plan(move)["risk"] == "L2"
+    assert_refused(user, move | {"to": ".idpcs/intents"}, cause="hidden")

@@ -53,7 +53,7 @@ class PropertyCheck(BaseCheck):
     min: FiniteFloat | None = None
     max: FiniteFloat | None = None
     when: When | None = None
-    """start: once ready. running: for a second more. always: and no script assigns it."""
+    """start: once ready. running: for a second more. always: and no script gives it another value."""
     exceptions: dict[str, JsonValue] = {}
     """The instances that have a value of their own."""
 
@@ -79,7 +79,8 @@ class PropertyCheck(BaseCheck):
 
     def describe(self) -> str:
         owner = site_of(self.scene, self.node) if self.scene else self.script or ""
-        return f"{self.property} of {short(owner)} is {self.wanted()}"
+        others = f", with {len(self.exceptions)} exception(s)" if self.exceptions else ""
+        return f"{self.property} of {short(owner)} is {self.wanted()}{others}"
 
 
 class FilesCheck(BaseCheck):
@@ -103,7 +104,7 @@ class NodeCheck(BaseCheck):
     """By path from the node."""
 
     def describe(self) -> str:
-        return f"{short(site_of(self.scene, self.node))} is unchanged"
+        return f"the nodes of {short(site_of(self.scene, self.node))} are unchanged"
 
 
 class ScenarioCheck(BaseCheck):

@@ -37,7 +37,7 @@ def bundle(
         broken=judgement.broken,
         conflicts=judgement.conflicts,
         weakens=judgement.weakens,
-        measures=getattr(verification, "measures", {}),
+        measures=verification.measures,
         engine=f"Godot {engine.version}",
         sandboxed=engine.sandbox is not None,
         files={path: digest_or_none(data) for path, data in files.items()},

@@ -17,8 +17,9 @@ from idpcs.records.errors import CancelledError, IdpcsError, RefusedError
 from idpcs.records.intent import PRECEDENCE, Precedence
 from idpcs.system.file_index import Versions
 from idpcs.verify.checks.carrying import located
+from idpcs.verify.checks.outcome import Outcome, in_words
 from idpcs.verify.checks.reach import can_affect
-from idpcs.verify.checks.state import Outcome, State, in_words
+from idpcs.verify.state import State
 from idpcs.workflow.events import Events
 from idpcs.workflow.metrics import figures
 from idpcs.workflow.parts import Parts
@@ -167,7 +168,7 @@ class Enforcement:
                 with rehearsals.spare_turn(self._parts.closing) as state:
                     self._run(others, state, edited)
         self._wants_all = self._wants_all and not wants_all
-        self._earlier = [State(self._project, state.graph.with_overlay({}), state.versions)]
+        self._earlier = [State(self._project, state.versions, {}, state.graph.with_overlay({}))]
 
     def _reaches(self, edited: set[str], checks: list[MachineCheck], state: State) -> bool:
         states = [state, *self._earlier]

@@ -30,7 +30,8 @@ from idpcs.verify.bundle import bundle
 from idpcs.verify.checks.checker import Checker
 from idpcs.verify.checks.judgement import Judge, Judgement
 from idpcs.verify.checks.relations import lifted, relations_of, weigh
-from idpcs.verify.checks.state import State
+from idpcs.verify.judges import weakened
+from idpcs.verify.state import State
 from idpcs.verify.verifier import Verification, Verifier
 from idpcs.workflow.book import Book
 
@@ -60,7 +61,7 @@ class Rehearsals:
         return self._workspace.data / "logs" / f"{evidence}.log"
 
     def state(self) -> State:
-        return State(self._project, self._graph, self.look())
+        return State(self._project, self.look(), {}, self._graph)
 
     @contextlib.contextmanager
     def turn(self, cancellation: Cancellation) -> Iterator[None]:
@@ -113,7 +114,7 @@ class Rehearsals:
             return []
         with self.turn(Cancellation()):
             state = self.state()
-            judge = Judge(self.checker, state, state.with_change(without_ledger(change)))
+            judge = self._judge_of(state, without_ledger(change))
             judge.guard(intents)
         return judge.judgement.findings
 
@@ -149,6 +150,7 @@ class Rehearsals:
                     if plan.checks or any(each.checks for each in guards):
                         self._book.report(change, "Running the checks")
                     judgement = self._judge(plan, guards, state, after, verification)
+                    judgement.weakens += weakened(before, after, self._graph)
                     weigh(change.intent.id, plan, relations, ledger, judgement)
             except InputError as error:
                 verification = _not_carried_out(error)
@@ -184,16 +186,18 @@ class Rehearsals:
         verification: Verification,
     ) -> Judgement:
         compiles = all(finding.level != "syntax" for finding in verification.findings)
-        judge = Judge(self.checker, state, state.with_change(after), compiles)
+        judge = self._judge_of(state, after, compiles=compiles)
         judge.guard(guards if after else [], plan.steps)
         judge.accept(plan)
         return judge.judgement
 
+    def _judge_of(self, state: State, change: Contents, *, compiles: bool = True) -> Judge:
+        return Judge(self.checker, state, State(self._project, state.versions, change, self._graph), compiles)
+
     def _judge_deletions(self, plan: Plan, guards: list[IntentRecord], state: State) -> Judgement:
         """A plan that cannot be carried out is still told of the intents that would refuse it."""
-        deleted = tuple(f"{step.target}/" for step in plan.steps if step.op == "file.delete")
-        gone: Contents = {path: None for path in state.files if f"{path}/".startswith(deleted)}
-        judge = Judge(self.checker, state, state.with_change(gone), compiles=False)
+        gone: Contents = {step.target: None for step in plan.steps if step.op == "file.delete"}
+        judge = self._judge_of(state, gone, compiles=False)
         judge.guard(guards if gone else [])
         return judge.judgement
 

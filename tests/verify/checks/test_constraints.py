@@ -7,6 +7,7 @@ from tests.support.plans import HERO, MAIN, add, edit, remove, set_on, setting, 
 
 heavy = pytest.mark.heavy
 WALK = "func walk("
+ON_HURT = "(_amount: int) -> void:"
 PROCESS = "func _process("
 GIANT = """[gd_scene format=3]
 
@@ -98,6 +99,15 @@ def test_a_range(user):
     intent = rule(user, "keep Hero.speed between 100 and 200")
     propose(user, set_on("Hero", speed=200))
     assert_breaks(user, intent, set_on("Hero", speed=200.5), words="between 100 and 200")
+    propose(user, edit("main.gd", ON_HURT, f"{ON_HURT}\n\thero.speed = 150"))
+    assert_breaks(user, intent, edit("main.gd", ON_HURT, f"{ON_HURT}\n\thero.speed = 900"), words="= 900")
+
+
+@heavy
+def test_code_that_sets_an_engine_property_later_is_refused(user):
+    intent = rule(user, "never change Timer.wait_time")
+    assert_breaks(user, intent, edit("main.gd", ON_HURT, f"{ON_HURT}\n\t$Timer.wait_time /= 2"), words="/= 2")
+    propose(user, edit("main.gd", ON_HURT, f"{ON_HURT}\n\tprint($Timer.wait_time == 2)"))
 
 
 @heavy

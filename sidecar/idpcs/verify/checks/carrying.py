@@ -9,8 +9,8 @@ from idpcs.graph.project_graph import ProjectGraph
 from idpcs.operations.base import BaseOperation
 from idpcs.operations.checks import FilesCheck, MachineCheck, PropertyCheck, site_of
 from idpcs.operations.renames import FileMove, NodeMove, NodeRename, SymbolRename
-from idpcs.verify.checks.properties import declarer_of
-from idpcs.verify.checks.state import State
+from idpcs.verify.checks.assignments import declarer_of
+from idpcs.verify.state import State
 
 _PATH_FIELDS = ("scene", "script", "file")
 

@@ -16,10 +16,11 @@ from idpcs.operations.scenario import Scenario
 from idpcs.records.errors import InputError
 from idpcs.verify.checks import properties, protection
 from idpcs.verify.checks.carrying import with_uids
+from idpcs.verify.checks.outcome import Breach, Outcome
 from idpcs.verify.checks.reach import scenario_of, sources_of
 from idpcs.verify.checks.readings import Readings, read_properties, read_shape, subject_in
-from idpcs.verify.checks.state import Breach, Outcome, State
 from idpcs.verify.play.runner import run_scenario
+from idpcs.verify.state import State
 
 _REMEMBERED_RUNS = 256
 
@@ -118,4 +119,4 @@ class Checker:
             del self._known[forgotten]
 
     def _key(self, state: State, subject: object) -> object:
-        return state.key, self._stage.engine(), subject
+        return state.fingerprint, self._stage.engine(), subject

@@ -22,8 +22,9 @@ from idpcs.records.intent import ONE_OFF, PRECEDENCE, Precedence
 from idpcs.verify.checks import properties
 from idpcs.verify.checks.carrying import carried, located
 from idpcs.verify.checks.checker import Checker
+from idpcs.verify.checks.outcome import Breach, Outcome, in_words
 from idpcs.verify.checks.reach import can_affect, scenario_of
-from idpcs.verify.checks.state import Breach, Outcome, State, in_words
+from idpcs.verify.state import State
 
 _MUST_COMPILE = "The scripts must compile first."
 _MOST_FINDINGS_A_CHECK = 3

@@ -7,24 +7,18 @@ from typing import TypeGuard
 
 from pydantic import JsonValue
 
-from idpcs.adapters.godot.refactor.scripts import with_bases
-from idpcs.formats.gdscript_lexer import LexedScript
-from idpcs.graph.model import Kind, part_id
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.operations.base import short, show_value
 from idpcs.operations.checks import PropertyCheck, When, site_of
 from idpcs.records.errors import InputError
-from idpcs.verify.checks.reach import ASSIGNMENT, member_of
+from idpcs.verify.checks.assignments import assignments_to, declarer_of
+from idpcs.verify.checks.outcome import Breach, Outcome
 from idpcs.verify.checks.readings import Reading, Readings
-from idpcs.verify.checks.state import Breach, Outcome, State
+from idpcs.verify.state import State
 
 # The engine keeps most numbers in single precision.
 _TOLERANCE = 1e-6
 _LITERAL = re.compile(r"\w+\(([-+\d.e,\s]+)\)")
-_ASSIGNED = re.compile(ASSIGNMENT)
-_DECLARED = re.compile(r"\b(?:var|const)\s+$")
-_SET_BY_NAME = re.compile(r"""\b(?:set\w*|tween_property)\((?:[^,\n]*,\s*)?[&^]?"$""")
-_TEST = re.compile(r"/tests?/|/test_|_test\.gd$", re.IGNORECASE)
 _NOTHING = "null"
 
 
@@ -86,7 +80,7 @@ def with_present_values(check: PropertyCheck, readings: Readings) -> PropertyChe
 
 def with_longest_watch(check: PropertyCheck, readings: Readings, state: State) -> PropertyCheck:
     """What the game itself alters as it runs is only held to its first value."""
-    times: list[When] = ["running"] if check.has_range() else ["always", "running"]
+    times: list[When] = ["always", "running"]
     for when in () if check.when else times:
         candidate = check.model_copy(update={"when": when})
         if not judge_property(candidate, readings, state).breaches:
@@ -140,28 +134,15 @@ def _is_number(value: JsonValue) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def declarer_of(check: PropertyCheck, graph: ProjectGraph) -> str | None:
-    nodes = graph.nodes(check.scene) if check.scene else []
-    script = check.script or next((node.script for node in nodes if node.path == check.node), None)
-    for path in with_bases(script, graph):
-        outline = graph.outline(path)
-        if outline and member_of(check) in outline.variables | outline.constants:
-            return path
-    return None
-
-
 def _assignments(check: PropertyCheck, graph: ProjectGraph) -> list[Breach]:
     """These catch code that the first second of the game does not reach."""
-    script = declarer_of(check, graph)
-    breaches = []
-    for use in graph.uses_of(part_id(script, Kind.VARIABLE, member_of(check))) if script else ():
-        text = graph.text(use.file) or ""
-        if not use.is_certain or not use.file.endswith(".gd") or _TEST.search(use.file):
-            continue
-        start, end = use.span
-        lead = text[text.rfind("\n", 0, start) + 1 : start]
-        is_assigned = _ASSIGNED.match(LexedScript(text).code, end) and not _DECLARED.search(lead)
-        if is_assigned or _SET_BY_NAME.search(lead):
-            line = text[start - len(lead) :].partition("\n")[0].strip()
-            breaches.append(Breach(f"`{line}` in {short(use.file)} changes {check.property}.", use.file))
+    breaches, wanted = [], check.wanted()
+    for each in assignments_to(check, graph):
+        # What a computed value comes to is unknown, and a range leaves room for that.
+        is_allowed = (
+            check.has_range() if each.number is None else _fits(check, Reading((), each.number, "", True))
+        )
+        if not is_allowed:
+            message = f"`{each.code}` in {short(each.file)} sets {check.property}, which must be {wanted}."
+            breaches.append(Breach(message, each.file))
     return breaches

@@ -1,11 +1,13 @@
 """Judges protected files and nodes by their digests."""
 
+from idpcs.adapters.godot.mirror import with_overlay
 from idpcs.graph.readers import subject_of
 from idpcs.operations.base import short
 from idpcs.operations.checks import FilesCheck, NodeCheck, site_of
 from idpcs.system.files import digest
+from idpcs.verify.checks.outcome import Breach, Outcome
 from idpcs.verify.checks.reach import is_protected
-from idpcs.verify.checks.state import Breach, Outcome, State
+from idpcs.verify.state import State
 
 _DIGEST_LENGTH = 12
 
@@ -14,7 +16,7 @@ def file_digests(check: FilesCheck, state: State) -> dict[str, str]:
     """Line endings aside, since git converts them. The engine's own companions are left out too."""
     return {
         path: digest((state.read(path) or b"").replace(b"\r\n", b"\n"))[:_DIGEST_LENGTH]
-        for path in sorted(state.files)
+        for path in sorted(with_overlay(state.versions, state.overlay))
         if subject_of(path) == path and is_protected(check, path)
     }
 

@@ -13,15 +13,15 @@ from idpcs.operations.scenario import Scenario
 from idpcs.records.errors import InputError
 from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE
 from idpcs.system.yaml_files import load_record
-from idpcs.verify.checks.state import State
+from idpcs.verify.state import State
 
 _SCENES = (".tscn", ".scn")
 _RESOURCES = (".tres", ".res")
 _CODE = (".gd", ".cs")
 _NEVER_LOADED = (".md", ".yaml", ".yml")
 _COMPUTED_LOAD = re.compile(r"""\b(?:load|change_scene_to_file|FileAccess\.\w+)\((?!\s*"[^"\n]*"\s*[,)])""")
-ASSIGNMENT = r"(?:\.\w+|\[[^\]\n]*\])*[ \t]*(?:[-+*/%|&^]|\*\*|<<|>>)?=(?!=)"
-"""What follows a name that is assigned to."""
+OPERATOR = r"(?:[-+*/%|&^]|\*\*|<<|>>)?=(?!=)"
+"""Of an assignment."""
 
 
 def is_protected(check: FilesCheck, path: str) -> bool:
@@ -147,5 +147,5 @@ def _keeps_its_code(path: str, states: Sequence[State]) -> bool:
 
 
 def _may_set(name: str, path: str, graph: ProjectGraph) -> bool:
-    pattern = rf"""\.{name}\b{ASSIGNMENT}|["':]{name}(?::\w+)?\\?["']"""
+    pattern = rf"""\.{name}\b(?:\.\w+|\[[^\]\n]*\])*[ \t]*{OPERATOR}|["':]{name}(?::\w+)?\\?["']"""
     return path.endswith(".cs") or bool(re.search(pattern, graph.text(path) or ""))

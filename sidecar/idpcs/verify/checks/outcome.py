@@ -1,45 +1,10 @@
-"""The project as a check sees it, and what a check can make of it."""
+"""What a check makes of one state of the project."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
-from idpcs.adapters.godot.mirror import with_overlay
-from idpcs.graph.project_graph import ProjectGraph
-from idpcs.system.file_index import Versions, fingerprint
-from idpcs.system.files import Contents
-from idpcs.system.project import Project
-
 _SHOWN_BREACHES = 2
-
-
-@dataclass(frozen=True)
-class State:
-    """The project, with or without a change on top."""
-
-    project: Project
-    base_graph: ProjectGraph
-    versions: Versions
-    overlay: Contents = field(default_factory=dict)
-
-    @cached_property
-    def graph(self) -> ProjectGraph:
-        return self.base_graph.with_overlay(self.overlay) if self.overlay else self.base_graph
-
-    @cached_property
-    def files(self) -> Versions:
-        return with_overlay(self.versions, self.overlay)
-
-    @cached_property
-    def key(self) -> str:
-        return fingerprint(self.files)
-
-    def read(self, path: str) -> bytes | None:
-        return self.overlay[path] if path in self.overlay else self.project.read(path)
-
-    def with_change(self, change: Contents) -> "State":
-        return State(self.project, self.base_graph, self.versions, self.overlay | change)
 
 
 @dataclass(frozen=True)
