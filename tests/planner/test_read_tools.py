@@ -123,6 +123,7 @@ def test_where_and_impact(dock, answers):
         ("impact", {"target": "coin.tscn"}),
         ("impact", {"target": "coins.tscn"}),
     )
+    (dock.user.project / "secrets.json").unlink()
     assert hits.startswith("res://actor.gd#constant:GRAVITY line 3: const GRAVITY = 980.0")
     assert "secrets" not in hits
     assert "res://gold_coin.tscn#node:. instantiates coin.tscn, line 5" in users

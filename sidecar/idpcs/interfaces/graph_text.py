@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from idpcs.interfaces.client import View
+from idpcs.interfaces.client import Client, View
 from idpcs.interfaces.terminal import say
 
+_SHOWN_IN_A_REVIEW = 15
 _SEVERITY_STYLES = {"error": "red", "warning": "yellow", "note": "dim"}
 
 
@@ -33,6 +34,13 @@ def show_impact(impact: View) -> None:
         say(f"  and {hidden} more", "dim")
     elif impact["total"] == len(impact["targets"]):
         say("  Nothing else is known to need it.", "dim")
+
+
+def show_impact_of(change: View, client: Client) -> None:
+    """For a review."""
+    if change["files"]:
+        say("\nImpact", "bold")
+        show_impact(client.call("change.impact", id=change["change"], limit=_SHOWN_IN_A_REVIEW))
 
 
 def show_health(health: View) -> None:

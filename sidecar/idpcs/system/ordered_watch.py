@@ -79,6 +79,7 @@ class OrderedWatch:
             mark.touch()
             mark.unlink()
         except OSError:
+            self._report(None)  # So that `cover` makes the folder again.
             return None
         return self._links if self._arrived.wait(_FLUSH_SECONDS) and self._is_local else None
 

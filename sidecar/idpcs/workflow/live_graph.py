@@ -1,9 +1,11 @@
 """Keeps the graph equal to the files on disk."""
 
+import gc
 import logging
 import threading
 import time
 
+from idpcs.graph.queries.targets import by_name
 from idpcs.system.file_index import Versions
 from idpcs.system.watcher import Watcher
 from idpcs.workflow.outside_facts import OutsideFacts
@@ -62,6 +64,9 @@ class LiveGraph:
                 with self._lock:
                     self._outside.update(self._versions)
                 self._parts.graph.warm()
+                by_name(self._parts.graph)
+                if not gc.get_freeze_count():
+                    gc.freeze()  # Or each full collection would stall a query while it walks the whole graph.
             except Exception:
                 logger.exception("The graph was not warmed")
 

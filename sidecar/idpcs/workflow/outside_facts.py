@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from idpcs.adapters.git.history import History
 from idpcs.graph.facts import Facts
+from idpcs.graph.model import Kind
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.graph.sources import joined
 from idpcs.system.file_index import Versions
@@ -29,6 +30,12 @@ class OutsideFacts:
         graph = self._graph
         files = graph.files()
         self._put("systems", files, lambda: joined.systems(files))
+        models = {path: facts for path in files if (facts := graph.facts(path)) and facts.kind is Kind.MODEL}
+        materials = [part for facts in models.values() for part in facts.parts if part.kind is Kind.MATERIAL]
+        imports = [versions.get(f"{path}.import") for path in models]
+        self._put(
+            "materials", (materials, imports), lambda: joined.extracted_materials(materials, self._read)
+        )
         catalogues = joined.loose_catalogues(files)
         state = [(path, versions.get(path)) for path in catalogues]
         self._put("messages", state, lambda: joined.loose_messages(catalogues, self._read))

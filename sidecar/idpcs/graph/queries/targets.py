@@ -37,8 +37,8 @@ def find(graph: ProjectGraph, given: str) -> list[Element]:
     folder = RES + name.removeprefix(RES).rstrip("/") + "/"
     if matches := matches or [elements[path] for path in graph.files() if path.startswith(folder)]:
         return matches
-    near = difflib.get_close_matches(name.rpartition("/")[2].casefold(), _by_name(graph), n=5, cutoff=0.75)
-    candidates = [each.id for close in near for each in _by_name(graph)[close]][:_MOST_CANDIDATES]
+    near = difflib.get_close_matches(name.rpartition("/")[2].casefold(), by_name(graph), n=5, cutoff=0.75)
+    candidates = [each.id for close in near for each in by_name(graph)[close]][:_MOST_CANDIDATES]
     raise InputError(f"The project has nothing named {name}.", candidates=candidates)
 
 
@@ -68,7 +68,7 @@ def _node(graph: ProjectGraph, scene: str, path: str) -> Element | None:
 
 
 @per_revision
-def _by_name(graph: ProjectGraph) -> dict[str, list[Element]]:
+def by_name(graph: ProjectGraph) -> dict[str, list[Element]]:
     names = defaultdict(list)
     for element in graph.elements().values():
         names[element.name.casefold()].append(element)
@@ -80,7 +80,7 @@ def _by_name(graph: ProjectGraph) -> dict[str, list[Element]]:
 
 
 def _matches(graph: ProjectGraph, name: str) -> Iterator[Element]:
-    names = _by_name(graph)
+    names = by_name(graph)
     folded = name.casefold()
     yield from names.get(folded, ())
     if "/" in name:

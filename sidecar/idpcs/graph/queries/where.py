@@ -24,7 +24,7 @@ _PREFIX_WEIGHT = 0.5
 _CHARACTER_WEIGHT = 0.3
 _PHRASE_BONUS = 0.6
 _ADDON_WEIGHT = 0.6
-_RERANKED = 100
+_RERANKED = 40
 _KIND_WEIGHTS = {Kind.COMMIT: 0.5, Kind.MESSAGE: 0.6, Kind.DOCUMENT: 0.6, Kind.EVIDENCE: 0.3, Kind.ASSET: 0.8}
 
 _indexes: weakref.WeakKeyDictionary[ProjectGraph, SearchIndex] = weakref.WeakKeyDictionary()

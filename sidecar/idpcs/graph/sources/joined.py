@@ -1,12 +1,15 @@
-"""Facts that no one file can tell: the systems, what documents name, and keys that have no template."""
+"""Facts that no one file can tell: systems, extracted materials, loose messages, names in documents."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+from idpcs.formats.variant_text import unquote
 from idpcs.graph.facts import Facts
 from idpcs.graph.model import Edge, Element, Kind, Relation, global_id
 from idpcs.graph.sources.documents import BARE, read_markdown
+from idpcs.graph.sources.texts import decoded
 from idpcs.graph.sources.translations import messages
 from idpcs.system.project import RES
 
@@ -29,6 +32,8 @@ _BY_TYPE = frozenset(
     }
     | {"scenes", "scripts", "shaders", "sounds", "source", "sprites", "src", "test", "tests", "textures"}
 )
+_EXTRACTION = re.compile(r"\nmaterials/(extract\w*)=(.*)")
+_MATERIAL_FORMATS = {"0": "tres", "1": "res", "2": "material"}
 _OF_A_SYSTEM = (".gd", ".cs", ".tscn", ".scn")
 
 
@@ -45,6 +50,22 @@ def systems(files: Iterable[str]) -> Facts:
             system = global_id(Kind.SYSTEM, name)
             facts.parts.append(Element(system, Kind.SYSTEM, name))
             facts.edges += [Edge(system, path, Relation.CONTAINS, path, 0) for path in paths]
+    return facts
+
+
+def extracted_materials(materials: list[Element], read: Read) -> Facts:
+    """A model's import settings can have each of its materials kept in a file of the material's name."""
+    models = {each.path for each in materials}
+    settings = {path: dict(_EXTRACTION.findall(decoded(read(f"{path}.import")))) for path in models}
+    facts = Facts()
+    for material in materials:
+        chosen = settings[material.path]
+        if material.path and chosen.get("extract", "0") != "0":
+            folder = unquote(chosen.get("extract_path", "")) or material.path.rpartition("/")[0] + "/"
+            name = f"{material.name}.{_MATERIAL_FORMATS.get(chosen.get('extract_format', '0'))}"
+            facts.edges.append(
+                Edge(material.id, posixpath.join(folder, name), Relation.DEPENDS_ON, material.path, 1)
+            )
     return facts
 
 
