@@ -1,10 +1,6 @@
 """Faults to plant in the demo game. Each takes the project's folder."""
 
-
-def _edit(file, old, new):
-    text = file.read_text(encoding="utf-8")
-    assert old in text
-    file.write_text(text.replace(old, new, 1), encoding="utf-8")
+from tests.support.venues import edit
 
 
 def _add_boxes(project, boxes):
@@ -14,14 +10,14 @@ def _add_boxes(project, boxes):
         shapes += f'[sub_resource type="BoxShape3D" id="planted{number}"]\nsize = Vector3{size}\n\n'
         nodes += f'[node name="Box{number}" type="CollisionShape3D" parent="Planted"]\n'
         nodes += f'position = Vector3{position}\nshape = SubResource("planted{number}")\n\n'
-    _edit(project / "main.tscn", '[node name="Main"', f'{shapes}[node name="Main"')
-    _edit(project / "main.tscn", "[connection", f"{nodes}[connection")
+    edit(project / "main.tscn", '[node name="Main"', f'{shapes}[node name="Main"')
+    edit(project / "main.tscn", "[connection", f"{nodes}[connection")
 
 
 def _dig(project, floor):
-    """Opens the ground for two metres each way round (0, -6), on the way to the last coin."""
+    """Opens the ground two metres wide round (0, -6), on the way to the last coin."""
     ground = 'shape = SubResource("BoxShape3D_rmqmv")'
-    _edit(project / "level/level.tscn", ground, f"{ground}\ndisabled = true")
+    edit(project / "level/level.tscn", ground, f"{ground}\ndisabled = true")
     sides = [((-11, -4, 0), (20, 8, 40)), ((11, -4, 0), (20, 8, 40))]
     _add_boxes(project, [*sides, ((0, -4, 5), (2, 8, 20)), ((0, -4, -17), (2, 8, 20)), *floor])
 
@@ -39,12 +35,12 @@ def pit(project):
 
 
 def coin_out_of_reach(project):
-    _edit(project / "main.tscn", "7.4, 0, 3.4)", "7.4, 5, 3.4)")
+    edit(project / "main.tscn", "7.4, 0, 3.4)", "7.4, 5, 3.4)")
 
 
 def error_on_pickup(project):
     fault = '\tif global_position.x > 7.2:\n\t\tbody.call(&"reward")\n'
-    _edit(project / "coin/coin.gd", "\tcollected.emit(value)", f"{fault}\tcollected.emit(value)")
+    edit(project / "coin/coin.gd", "\tcollected.emit(value)", f"{fault}\tcollected.emit(value)")
 
 
 def fence_with_a_gap(project):

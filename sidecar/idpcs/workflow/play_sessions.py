@@ -34,10 +34,9 @@ class _Seat:
 
 
 class PlaySessions:
-    def __init__(self, copies: StageCopies, runs: Path, idle_seconds: float = IDLE_SECONDS) -> None:
+    def __init__(self, copies: StageCopies, runs: Path) -> None:
         self._copies = copies
         self._runs = runs
-        self._idle_seconds = idle_seconds
         self._seats: dict[str, _Seat] = {}
         self._abandoned: dict[str, Path] = {}
         self._places = threading.Semaphore(MOST_SESSIONS)
@@ -85,7 +84,7 @@ class PlaySessions:
         if not seat:
             return
         with seat.lock:
-            is_due = not if_idle or time.monotonic() - seat.used_at >= self._idle_seconds
+            is_due = not if_idle or time.monotonic() - seat.used_at >= IDLE_SECONDS
             if is_due and name in self._seats:
                 del self._seats[name]
                 self._abandoned[name] = seat.folder / "replay.yaml"
@@ -112,6 +111,6 @@ class PlaySessions:
                 seat.used_at = time.monotonic()
                 if seat.timer:
                     seat.timer.cancel()
-                seat.timer = threading.Timer(self._idle_seconds, self.abandon, [name], {"if_idle": True})
+                seat.timer = threading.Timer(IDLE_SECONDS, self.abandon, [name], {"if_idle": True})
                 seat.timer.daemon = True
                 seat.timer.start()

@@ -66,7 +66,7 @@ func is_seen_from_the_side() -> bool:
 static func written(point: Vector3, world: Node) -> String:
 	if world is Node2D:
 		return "Vector2(%d, %d)" % [point.x, -point.y]
-	return "Vector3(%.1f, %.1f, %.1f)" % [point.x, point.y, point.z]
+	return ("Vector3(%.1f, %.1f, %.1f)" % [point.x, point.y, point.z]).replace("-0.0", "0.0")
 
 
 static func place(of: Variant) -> Vector3:

@@ -12,6 +12,8 @@ const Recorder := preload("recorder.gd")
 const Scout := preload("scout.gd")
 const Steps := preload("steps.gd")
 
+const OUT_OF_SIGHT := Vector2i(-16_000, -16_000)
+
 var _line := Line.new()
 var _log := PlayLog.new()
 var _play: Playhead
@@ -36,7 +38,7 @@ func _init(tree: SceneTree) -> void:
 
 
 func run() -> void:
-	_set_up_window()
+	_play.tree.root.tree_entered.connect(_set_up_window)
 	_start_scene()
 	await _play.advance()
 	var answer := {}
@@ -82,19 +84,22 @@ func _answer(request: Dictionary) -> Dictionary:
 	return {}
 
 
+## Runs as the root enters the tree and takes the display's size, before any of the game's nodes do.
 func _set_up_window() -> void:
 	var root := _play.tree.root
 	RenderingServer.render_loop_enabled = _play.job.window == "shown"
-	if _play.job.window == "none":
-		for axis: int in [Vector2i.AXIS_X, Vector2i.AXIS_Y]:
-			var side: String = ["width", "height"][axis]
-			var size: int = ProjectSettings.get_setting("display/window/size/window_%s_override" % side)
-			root.size[axis] = (
-				size if size else ProjectSettings.get_setting("display/window/size/viewport_" + side)
-			)
+	if _play.job.window == "hidden":
+		root.position = OUT_OF_SIGHT
+	if _play.job.window in ["none", "hidden"]:
+		root.size = Vector2i(_window_length("width"), _window_length("height"))
 	# Popups in windows of their own would be out of reach of input and pictures.
 	root.gui_embed_subwindows = true
-	root.notify_mouse_entered.call_deferred()
+	root.notify_mouse_entered()
+
+
+func _window_length(side: String) -> int:
+	var length: int = ProjectSettings.get_setting("display/window/size/window_%s_override" % side)
+	return length if length else ProjectSettings.get_setting("display/window/size/viewport_" + side)
 
 
 func _start_scene() -> void:

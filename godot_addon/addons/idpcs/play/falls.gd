@@ -18,7 +18,9 @@ var _below := 0
 var _bottom := -INF
 var _start := Vector3.ZERO
 var _last := Vector3.INF
+var _last_drop := 0.0
 var _controls_shown := 0
+var _has_been_hit := false
 
 
 func _init(avatar: Avatar, screen: Screen) -> void:
@@ -31,7 +33,11 @@ func check() -> String:
 	var player := _avatar.node(true)
 	var place := Avatar.place(player) if player else Vector3.INF
 	var is_falling := place.y < _last.y and _last.is_finite()
+	var drop := _last.y - place.y
+	var was_hit := _below > 0 and drop < _last_drop / 2
 	_last = place
+	_last_drop = drop
+	_has_been_hit = _below > 0 and (_has_been_hit or was_hit)
 	if not is_falling or _is_supported(player) or _is_walking_down(player):
 		_resting += 1
 		if _resting > LONGEST_CHECK or not place.y < _bottom:
@@ -46,8 +52,10 @@ func check() -> String:
 		_controls_shown = _screen.shown("Control").size()
 	if _falling >= FRAMES_BEFORE_MEASURING and place.y < _bottom:
 		_below += 1
-	# A control that has appeared meanwhile is taken for a game-over screen.
-	if _below != GRACE_FRAMES or _screen.shown("Control").size() > _controls_shown:
+	if _below != GRACE_FRAMES:
+		return ""
+	# A new control is taken for a game-over screen, unless something else may have ended the round.
+	if _screen.shown("Control").size() > _controls_shown and not _has_been_hit:
 		return ""
 	var from := Avatar.written(_start, player)
 	return "%s falls out of the world from %s, and the game does nothing about it." % [player.name, from]

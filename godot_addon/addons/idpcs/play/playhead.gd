@@ -106,7 +106,10 @@ func _samples_must_work() -> bool:
 func _watch() -> void:
 	_errors += _log.take_at(scope.frames)
 	if job.window == "hidden":
-		Input.mouse_mode = Input.MOUSE_MODE_VISIBLE  # The pointer is the user's.
+		# The pointer and the screen are the user's.
+		Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+		if tree.root.mode != Window.MODE_WINDOWED:
+			tree.root.mode = Window.MODE_WINDOWED
 	if scope.frames % int(job.sample_every) == 0:
 		sample()
 	for condition: String in job.get("always", []) if tree.current_scene else []:

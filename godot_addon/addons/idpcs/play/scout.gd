@@ -6,6 +6,7 @@ const Playhead := preload("playhead.gd")
 const Terrain := preload("terrain.gd")
 
 const MOST_PLACES := 4
+const CLIMB_COST := 3.0
 ## In metres.
 const APART := 3.0
 const TOUCH_RANGE := 6.0
@@ -97,7 +98,8 @@ func _describe(area: Node, player: Node) -> Dictionary:
 			var is_own := listener == area or listener == area.get_parent()
 			return is_own and _frees_itself.search(Avatar.source_of(listener)) != null
 	)
-	var distance := Avatar.place(area).distance_to(Avatar.place(player)) / Avatar.metre(player)
+	var way := (Avatar.place(area) - Avatar.place(player)) / Avatar.metre(player)
+	var distance := way.length() + CLIMB_COST * maxf(way.y, 0.0)
 	return {"path": _play.scope.path_of(area), "is_pickup": is_pickup, "distance": distance}
 
 

@@ -33,7 +33,8 @@ func take_recent() -> Dictionary:
 
 
 func _watch(node: Node) -> void:
-	var names := _named.keys().filter(node.has_signal)
+	# Taking the method as a value would run the node's own _get.
+	var names := _named.keys().filter(func(name: String) -> bool: return node.has_signal(name))
 	var script := node.get_script() as Script
 	for declared: Dictionary in script.get_script_signal_list() if script else []:
 		names.append(declared.name)

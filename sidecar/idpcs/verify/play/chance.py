@@ -14,6 +14,8 @@ _REPLACEMENTS = {
     b"RandomNumberGenerator.new()": b"(%s.generator() as RandomNumberGenerator)" % _STAND_IN,
     b"Time.get_ticks_msec()": b"int(%s.microseconds() / 1000)" % _STAND_IN,
     b"Time.get_ticks_usec()": b"int(%s.microseconds())" % _STAND_IN,
+    # A game that reads its command line would trip over ours.
+    b"OS.get_cmdline_args()": b"PackedStringArray()",
 }
 _COMMENT_OR_STRING = rb'''#.*|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\''''
 _OWN_RANDOMIZE = re.compile(rb"\bfunc\s+randomize\b")

@@ -35,6 +35,9 @@ def compare_scene(before: Venue | None, after: Venue, scene: str, *, is_main: bo
         ]
         for game in games:
             game.take(settle)
+            if not is_main:
+                game.take(Step(do='self.set("visible", true)'))  # Some parts hide until the game shows them.
+                game.take(Step(wait=1))
         needs = [game.ask("bounds").get("corners") for game in games]
         # One camera for both, or a scene that has grown would differ everywhere.
         axes = list(zip(*(corner for corners in needs for corner in corners or ()), strict=True))

@@ -56,7 +56,8 @@ def unseen_display(engine: Engine, folder: Path) -> Iterator[Display]:
         with _private_display(server, engine, folder.parent) as display:
             yield display
     else:
-        yield replace(desktop(), arguments=[*_WINDOW, "--position", "-30000,-30000"])
+        # A window starts on a screen, so it stays tiny until the game has moved it off.
+        yield replace(desktop(), arguments=[*_WINDOW, "--resolution", "1x1", "--position", "0,0"])
 
 
 def desktop() -> Display:

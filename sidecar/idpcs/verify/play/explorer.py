@@ -6,10 +6,11 @@ import random
 import re
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from idpcs.adapters.godot.process import Message
-from idpcs.operations.scenario import Scenario, Step
+from idpcs.operations.scenario import FRAMES_PER_SECOND, Scenario, Step
 from idpcs.records.errors import InputError
 from idpcs.verify.play.exploration import Exploration
 from idpcs.verify.play.game import Game
@@ -20,6 +21,7 @@ _RANDOM_ROUNDS = 4
 _RANDOM_STEPS = 80
 _MOST_TOURS = 4
 _MOST_GOALS = 40
+_MOST_MISSES = 6
 _MOST_ACTIONS = 16
 _MENU_CLICKS = 4
 _WAY_FRAMES = 900
@@ -58,7 +60,13 @@ class Explorer:
                     self._step_off(place, ground)
             for _ in range(_RANDOM_ROUNDS):
                 self._play_at_random()
-        return self._found
+        found = self._found
+        # A script error that needs no input is a fault too, but must not hide the others.
+        if not found.cause and (idle := [error for error in found.earlier.values() if error.in_script]):
+            found.cause = replace(found.earlier.pop(idle[0].signature), step=0)
+            steps = [Step(wait=found.cause.frame + FRAMES_PER_SECOND)]
+            found.replay = self._start.model_copy(update={"steps": steps, "strict": True})
+        return found
 
     def _look_around(self) -> Message:
         with self._round():
@@ -98,19 +106,18 @@ class Explorer:
                 start = self._survey()
                 pickups = {goal["path"] for goal in start["goals"] if goal["is_pickup"]}
                 out_of_reach = pickups.intersection(ground.get("unreachable", ()))
-                is_whole_tour = not tried
-                while (goal := self._nearest_goal(tried | out_of_reach)) and len(tried) < _MOST_GOALS:
+                while goal := self._nearest_goal(tried | out_of_reach):
+                    if len(tried) == _MOST_GOALS or len(tried - self._found.reached) == _MOST_MISSES:
+                        break
                     tried.add(goal)
                     if self._take(go_to=_node(goal), within=_WAY_FRAMES, optional=True):
                         self._found.reached.add(goal)
                         self._take(wait=10)
                     elif not self._is_in_play(start):
                         raise _RoundOverError
-                    else:
-                        is_whole_tour = False
                 self._take(wait=120)
                 self._found.judged_dead_ends = ground.get("is_certain", False) and not self._can_leap
-                if is_whole_tour or not out_of_reach or pickups - out_of_reach <= self._found.reached:
+                if pickups - out_of_reach <= self._found.reached:  # One of them may have opened the way.
                     self._confirm_dead_end(out_of_reach, start)
                 return
 
@@ -172,11 +179,10 @@ class Explorer:
         found.frames += self._game.frames
         if found.cause or self._game.frames > self._longest:
             self._longest = self._game.frames
-            is_strict = found.cause is not None and found.cause.in_script
             steps = self._game.replay.steps
             if self._game.failure and not found.cause:
                 steps = steps[:-1] or [Step(wait=1)]  # The step in which the game quit.
-            found.replay = self._start.model_copy(update={"steps": steps, "strict": is_strict})
+            found.replay = self._start.model_copy(update={"steps": steps})
         found.ran_out_of_time = time.monotonic() > self._deadline
         if found.cause or found.ran_out_of_time:
             raise _RoundOverError
@@ -212,11 +218,10 @@ class Explorer:
         return bool(succeeded)
 
     def _judge(self) -> None:
-        """A script's own error is a fault even if no input is needed for it."""
         found, failure = self._found, self._game.failure
         for error in self._game.errors if not found.cause else ():
             if error.signature not in found.earlier:
-                if error.in_script or not self._idle.has(self._start, error):
+                if not self._idle.has(self._start, error):
                     found.cause = error
                     break
                 found.earlier[error.signature] = error

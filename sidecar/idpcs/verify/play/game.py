@@ -97,7 +97,8 @@ class Game:
         answer = self.ask("picture", widest=widest) if self.has_pictures else {}
         return base64.b64decode(answer["png"]) if "png" in answer else None
 
-    def ask(self, method: str, *, seconds: float = SILENCE_SECONDS, **parameters: Any) -> Message:
+    def ask(self, method: str, **parameters: Any) -> Message:
+        seconds = _LOADING_SECONDS if method in ("start", "picture") else SILENCE_SECONDS
         if self.is_over:
             return {}
         self.failure = None
@@ -140,7 +141,7 @@ class Game:
             arguments = ["--fixed-fps", str(FRAMES_PER_SECOND)]
             self._process = GodotProcess(engine, folder, home, "play/play.gd", arguments, window)
             self._cleanup.callback(self._process.close)
-            self.ask("start", seconds=_LOADING_SECONDS, **job)
+            self.ask("start", **job)
         if self.failure:
             self.close()
 

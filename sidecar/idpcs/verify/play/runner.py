@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from idpcs.operations.scenario import FRAMES_PER_SECOND, Scenario, Step
+from idpcs.operations.scenario import FRAMES_PER_SECOND, Scenario, Step, starting_at
 from idpcs.records.evidence import Finding
 from idpcs.verify.play.displays import why_no_pictures
 from idpcs.verify.play.game import Failure, Game
@@ -54,9 +54,9 @@ class IdleRuns:
         needed = min(error.frame + FRAMES_PER_SECOND, _LONGEST_IDLE_RUN)
         frames, errors = self._seen.get(start, (0, set()))
         if frames < needed and error.signature not in errors:
-            idle = Scenario(scene=start[0], seed=start[1], allow_falls=True, steps=[Step(wait=needed)])
+            idle = starting_at(*start).model_copy(update={"allow_falls": True})
             with Game(self._venue, idle) as game:
-                game.take(idle.steps[0])
+                game.take(Step(wait=needed))
             _, errors = self._seen[start] = needed, {each.signature for each in game.errors}
         return error.signature in errors
 
