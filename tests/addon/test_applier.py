@@ -348,18 +348,20 @@ def test_rollback_works_after_the_editor_has_saved_an_older_scene_anew(desk):
     assert ("Coins" in scene, "wait_time" in scene, "volume_db = -3" in scene) == (False, False, True)
 
 
+@pytest.mark.heavy
 def test_moved_files_stay_open_and_nothing_writes_the_old_ones_back(desk):
     def shown():
-        scripts = "EditorInterface.get_script_editor().get_open_scripts()"
-        hero = 'root.get_node("Hero")'
-        return desk.value(
-            f"""[
-            Array(EditorInterface.get_open_scenes()).filter(func(path): return "hero" in path),
-            {scripts}.map(func(script): return script.resource_path).filter(func(path): return "hero" in path),
-            [{hero}.scene_file_path, {hero}.get_script().resource_path, {hero}.get_node("Sprite").texture.resource_path],
-            uids.map(ResourceUID.uid_to_path),
-        ]""".replace("uids", literal(uids))
-        )
+        return desk.editor.run(f"""
+            var path_of = func(resource): return resource.resource_path
+            var is_hero = func(path): return "hero" in path
+            var hero = {desk.root()}.get_node("Hero")
+            return [
+                Array(EditorInterface.get_open_scenes()).filter(is_hero),
+                EditorInterface.get_script_editor().get_open_scripts().map(path_of).filter(is_hero),
+                [hero.scene_file_path] + [hero.get_script(), hero.get_node("Sprite").texture].map(path_of),
+                {literal(uids)}.map(ResourceUID.uid_to_path),
+            ]
+        """)
 
     def expected(folder):
         scene, script, icon = (f"res://{folder}{name}" for name in names)
@@ -390,6 +392,7 @@ def test_moved_files_stay_open_and_nothing_writes_the_old_ones_back(desk):
     assert shown() == expected("")
 
 
+@pytest.mark.heavy
 def test_unsaved_typing_moves_with_its_script(desk):
     original = desk.user.read("hero.gd")
     change = desk.user.plan(move("hero.gd", "knight.gd"))["change"]

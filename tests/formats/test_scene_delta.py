@@ -61,8 +61,18 @@ def test_an_override_section_is_changed_properties(backwards):
     assert delta(override, backwards=backwards) == {"changed": {"Part/Arm": ["visible"]}}
 
 
+RENAMING = ('name="B"', 'name="C"'), ('parent="B"', 'parent="C"'), ("B/Deep", "C/Deep")
+
+
+def test_a_node_with_another_name_is_the_same_node():
+    assert delta(*RENAMING, ("size = 1", "size = 2"), ("Deep", "Low")) == {
+        "renamed": {"B": "C", "C/Deep": "Low"},
+        "changed": {"C/Low": ["size"]},
+    }
+
+
 def test_subtrees_with_their_connections():
-    assert delta(('name="B"', 'name="C"'), ('parent="B"', 'parent="C"'), ("B/Deep", "C/Deep")) == {
+    assert delta(*RENAMING, ('"C" type="Node"', '"C" type="Timer"')) == {
         "added": ["C"],
         "removed": ["B"],
         "connected": [GO.model_copy(update={"source": "C/Deep"})],

@@ -39,7 +39,9 @@ def crash_while_writing(project, monkeypatch, writes):
     real, left = journal_module.replace_file, iter(range(writes))
     with monkeypatch.context() as patch, pytest.raises(Crash):
         patch.setattr(
-            journal_module, "replace_file", lambda *a: crash() if next(left, None) is None else real(*a)
+            journal_module,
+            "replace_file",
+            lambda *a, **k: crash() if next(left, None) is None else real(*a, **k),
         )
         journal_of(project).write("CHG", "applied", BEFORE, AFTER, commit=crash)
 

@@ -137,7 +137,7 @@ def test_an_ambiguous_name_gives_commands_that_work(dock, text, candidates):
         ("set hud.tscn:Panel/Labl.text to x", "Panel/Label", None),
         ("set this.visible to false", "No node is selected", None),
         ("set main.tscn to 1", "which property", None),
-        ("set Player.name to Bob", "renames", None),
+        ("set Player.name to Bob", "command of its own", "rename Player to Bob"),
         ("remove Main", "root of main.tscn cannot", None),
         ("connect Glow.ready to Main._on_pressed", "no scene together", None),
         ("set setting a=b/c to 1", "name", None),

@@ -32,7 +32,6 @@ from idpcs.records.errors import InputError
 from idpcs.system.file_index import Versions
 from idpcs.system.files import Contents
 from idpcs.system.project import PROJECT_FILE, Project
-from idpcs.system.workspace import Workspace
 
 Step = tuple[int, BaseOperation]
 
@@ -74,7 +73,7 @@ class PlanRunner:
                 raise OperationError(steps[error.details.get("index", 0)], error) from error
         self._show()
         self._carry_companions()
-        self._require_unused(removals)
+        self._require_unused(plan, removals)
         changed = sorted(path for path, data in self._after.items() if data != self._before[path])
         return {path: self._before[path] for path in changed}, {path: self._after[path] for path in changed}
 
@@ -93,13 +92,13 @@ class PlanRunner:
             text = set_setting(self._read(PROJECT_FILE) or b"", setting["name"], setting["text"])
             self._write(PROJECT_FILE, text)
 
-    def _require_unused(self, removals: list[tuple[Step, Draft]]) -> None:
+    def _require_unused(self, plan: Plan, removals: list[tuple[Step, Draft]]) -> None:
         """Judged at the plan's end, so that it may mend the users before or after."""
         end = self._draft()
         for step, before in removals:
             operation = step[1]
             if isinstance(operation, NodeRemove):
-                error = why_node_is_needed(before, end, operation)
+                error = why_node_is_needed(before, end, operation, plan)
             else:
                 error = why_file_is_needed(before, end, operation.target)
             if error:
@@ -113,7 +112,7 @@ class PlanRunner:
         if isinstance(operation, NodeMove):
             return move_node(draft, operation, lambda: self._placement(operation))
         if isinstance(operation, SymbolRename):
-            return rename_symbol(draft, operation, class_data(self._stage.engine(), Workspace(self._project)))
+            return rename_symbol(draft, operation, class_data(self._stage.engine(), self._stage.workspace))
         assert isinstance(operation, InputRename)
         return rename_action(draft, operation)
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.plans import HERO, MAIN, edit, move, remove, rename, write
+from tests.support.plans import HERO, MAIN, edit, move, remove, rename, set_on, write
 from tests.support.user import edited
 
 
@@ -77,7 +77,7 @@ func _initialize():
 		await process_frame
 	var find = main.find_child
 	var places = [find.call("Hero").global_transform, find.call("Flag").global_transform]
-	print(JSON.stringify(places + [find.call("Cell").get_global_rect(), find.call("Score").get_global_rect()]))
+	print(places + [find.call("Cell").get_global_rect(), find.call("Score").get_global_rect()])
 	quit()
 """
 
@@ -112,6 +112,18 @@ def test_what_is_in_use_is_deleted_only_with_its_users(user):
         edit("main.gd", "hero.walk(", "print("),
     )
     user.plan(remove("Hero"), delete("hero.gd"), delete("hero.tscn"), *mending, yes=True)
+
+
+def test_an_export_or_an_override_uses_its_node(user):
+    user.replace("main.tscn", '"Hero" parent="."', '"Hero" parent="." node_paths=PackedStringArray("friend")')
+    user.replace("main.tscn", "(40, 60)\n", '(40, 60)\nfriend = NodePath("../Pet")\n')
+    sections = (
+        '[node name="Sprite" parent="Hero"]\nvisible = false\n\n[node name="Pet" type="Node2D" parent="."]'
+    )
+    user.replace("main.tscn", '[node name="Timer"', f'{sections}\n\n[node name="Timer"')
+    for operation, user_line in ((remove("Pet"), '"Hero"'), (remove("Sprite", HERO), '"Sprite"')):
+        assert user_line in user.plan(operation, status=1)["findings"][0]["message"]
+    assert user.plan(remove("Pet"), set_on("Hero", friend=None))["verdict"] == "accept"
 
 
 @pytest.mark.heavy

@@ -118,7 +118,7 @@ def test_another_class_keeps_its_namesake(rename):
         ("stop", {"a.gd": "func f(x):\n\tx.stop()\n"}),
         ("vigour", {"a.gd": "func f():\n\tvar x = {vigour = 1}\n\tx.vigour += 1\n"}),
         ("vigour", {"a.gd": "func f(x):\n\tx.vigour += 1\n", "units.json": '{"vigour": 1}'}),
-        ("strike", {"a.gd": 'func f(x):\n\tx.play("strike")\n'}),
+        ("strike", {"a.gd": 'func f(x):\n\tx.say("strike")\n'}),
         ("strike", {"a.gd": 'func f(x, rest):\n\tx.call("str" + rest)\n'}),
     ],
 )

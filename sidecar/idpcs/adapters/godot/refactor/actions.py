@@ -3,7 +3,7 @@
 import re
 
 from idpcs.adapters.godot.refactor.draft import Doubt, Draft, Edit
-from idpcs.adapters.godot.refactor.literals import CODE, escaped, literals
+from idpcs.adapters.godot.refactor.literals import CODE, escaped, literals, names_an_animation
 from idpcs.formats.project_settings import read_settings, rename_setting
 from idpcs.graph.model import Kind, Span, global_id
 from idpcs.operations.renames import InputRename
@@ -11,15 +11,10 @@ from idpcs.records.errors import InputError
 from idpcs.system.files import Contents
 from idpcs.system.project import PROJECT_FILE
 
+_JOINED = re.compile(r"""\\?["'] *\+""")
 _ABOUT_INPUT = re.compile(r"action|get_?axis|get_?vector|input", re.IGNORECASE)
 _TAKES_ACTION = re.compile(
     r"(?:(?:IsAction|GetAction|Action(?:Press|Release))\w*\(|Get(?:Axis|Vector)\([^()]*)\s*$"
-)
-# Animations and sounds are often named like the action that starts them.
-_NAMES_SOMETHING_ELSE = re.compile(
-    r"""(?:\b(?:play\w*|travel|\w*_animation)\(|\b(?:\w*animation|autoplay|resource_name)\s*[!=]?=|^"name":)"""
-    r"""\s*&?\\?["']$|^&?"$""",
-    re.IGNORECASE,
 )
 
 
@@ -45,10 +40,13 @@ def rename_action(draft: Draft, operation: InputRename) -> Contents:
     def edit(file: str, span: Span) -> Edit:
         return Edit(file, span, escaped(new, draft.text(file), span[0]))
 
+    # The start of a longer name cannot simply take the new one.
     doubts = [
-        Doubt(draft.place(file, span[0]), edit(file, span))
+        Doubt(
+            draft.place(file, span[0]), None if _JOINED.match(draft.text(file), span[1]) else edit(file, span)
+        )
         for file, span in unsure
-        if not _NAMES_SOMETHING_ELSE.search(draft.line_before(file, span[0]))
+        if not names_an_animation(draft, file, span)
     ]
     doubts += [
         Doubt(literal.place(draft))

@@ -17,6 +17,12 @@ _PATTERNS = {
 }
 # A string in a built-in script has its quotes escaped.
 _IN_RESOURCE = re.compile(r'\\?"(?P<text>[^"\\\n]*)\\?"')
+_BEFORE_ANIMATION = re.compile(
+    r"""(?:\b(?:play\w*|travel|\w*_animation)\(|\b(?:\w*animation\w*|autoplay|resource_name)\s*[!=:]?=|^"name":)"""
+    r"""\s*&?\\?["']$""",
+    re.IGNORECASE,
+)
+_LIBRARY_KEY = re.compile(r'&?"[^"\n]+": (?:Sub|Ext)Resource\(')
 _PLACEHOLDER = re.compile(r"%[-+.\d]*[sdfx]|\{[^{}]*\}|\*")
 
 
@@ -58,6 +64,14 @@ def literals(draft: Draft, suffixes: tuple[str, ...], holding: str = "") -> Iter
                 before = source[source.rfind("\n", 0, found.start()) + 1 : found.start()]
                 after = source[found.end() : line_end if line_end >= 0 else None]
                 yield Literal(file, found.span(found.lastgroup), found[found.lastgroup], before, after)
+
+
+def names_an_animation(draft: Draft, file: str, span: Span) -> bool:
+    """An animation is often named like the action or the method that starts it."""
+    before = draft.line_before(file, span[0])
+    return bool(
+        _BEFORE_ANIMATION.search(before) or _LIBRARY_KEY.match(draft.text(file), span[0] - len(before))
+    )
 
 
 def escaped(text: str, source: str, start: int) -> str:

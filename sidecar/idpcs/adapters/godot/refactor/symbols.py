@@ -4,8 +4,8 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from idpcs.adapters.godot.refactor.draft import Doubt, Draft, Edit, Place
-from idpcs.adapters.godot.refactor.literals import literals
+from idpcs.adapters.godot.refactor.draft import Draft, Edit, Place
+from idpcs.adapters.godot.refactor.symbol_doubts import is_one_of_a_kind, symbol_doubts
 from idpcs.formats.gdscript import Outline
 from idpcs.graph.engine_classes import ClassData
 from idpcs.graph.model import Kind, Use
@@ -26,7 +26,6 @@ _CALLBACKS = re.compile(
     r"_(?:init|static_init|notification|get|set|get_property_list|validate_property|to_string"
     r"|property_can_revert|property_get_revert|iter_init|iter_next|iter_get)"
 )
-_DATA = (".json", ".cfg", ".csv")
 
 
 def rename_symbol(draft: Draft, operation: SymbolRename, engine: ClassData) -> Contents:
@@ -37,18 +36,12 @@ def rename_symbol(draft: Draft, operation: SymbolRename, engine: ClassData) -> C
         raise InputError(f"{old} has that name already.")
     _require_free_names(draft, member, new, engine)
     uses = draft.graph.uses_of(member.id, engine)
-    doubts = [Doubt(Place(u.file, u.line), Edit(u.file, u.span, new)) for u in uses if not u.is_certain]
-    doubts += [
-        Doubt(each.place(draft), each.replaced(new))
-        for each in literals(draft, (".cs",), old)
-        if each.text == old
-    ]
-    doubts += _built_names(draft, old)
+    doubts = symbol_doubts(draft, uses, old, new)
     choice = operation.uncertain
     if (
         choice == "refuse"
         and all(doubt.edit for doubt in doubts)
-        and _is_one_of_a_kind(draft, member, engine, doubts)
+        and is_one_of_a_kind(draft, member, engine, doubts)
     ):
         choice = "update"
     edits = [Edit(use.file, use.span, new) for use in uses if use.is_certain]
@@ -101,45 +94,6 @@ def _require_free_names(draft: Draft, member: Member, new: str, engine: ClassDat
 def _place_of(draft: Draft, member: Member) -> Place:
     at = next((each.name_at for each in member.owner.outline.statements if each.name == member.name), 0)
     return draft.script_place(member.owner.script, at)
-
-
-def _is_one_of_a_kind(draft: Draft, member: Member, engine: ClassData, doubts: list[Doubt]) -> bool:
-    """Whether nothing else has the name: no other class, no dictionary's key, no text."""
-    name = member.name
-    first = [each for each in member.owner.lineage() if name in each.own][-1]
-    family = set(first.with_derived())
-    if name in engine.names or any(
-        name in each.own for each in draft.script_classes.all if each not in family
-    ):
-        return False
-    as_key = re.compile(rf"""[{{,]\s*{name}\s*=(?!=)|^\s*{name}\s*=|["']{name}["']""", re.MULTILINE)
-    in_table = re.compile(rf"[{{,]\s*{name}\s*=(?!=)")
-    in_csharp = re.compile(rf"""(?<!["\w]){name}\b""")
-    signs = ((_DATA, as_key), ((".gd",), in_table), ((".cs",), in_csharp))
-    if any(sign.search(draft.text(file)) for suffixes, sign in signs for file in draft.files(suffixes)):
-        return False
-    return all(doubt.edit and _names_a_member(draft, doubt.edit) for doubt in doubts)
-
-
-_TAKES_MEMBER = re.compile(
-    r"(?:\.\s*|:|\b(?:signal|method)=\"|\"method\": &\""
-    r"|\b(?:call\w*|has_?(?:method|signal)|(?:dis|is_?)?connect(?:ed)?|emit_?signal|rpc\w*|tween_?property|set_?deferred|tosignal)"
-    r"\((?:[^\n\"]*(?:\"[^\n\"]*\"[^\n\"]*)?,)?\s*&?\\?[\"'])$",
-    re.IGNORECASE,
-)
-
-
-def _names_a_member(draft: Draft, edit: Edit) -> bool:
-    """Any other string may be a key, an animation or a word for the player."""
-    return bool(_TAKES_MEMBER.search(draft.line_before(edit.file, edit.span[0])))
-
-
-def _built_names(draft: Draft, name: str) -> Iterator[Doubt]:
-    for literal in literals(draft, (".gd", ".cs")):
-        if re.search(
-            r"\b(?:call\w*|has_method|Callable|emit_signal|connect|[gs]et)\([^()]*$", literal.before
-        ) and literal.may_build(name):
-            yield Doubt(literal.place(draft))
 
 
 def _in_node_paths(draft: Draft, edits: list[Edit], old: str, new: str) -> list[Edit]:
