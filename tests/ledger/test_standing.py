@@ -1,5 +1,8 @@
 """Adding, lifting, revising and relating intents."""
 
+import os
+import pty
+import subprocess
 from typing import get_args
 
 import pytest
@@ -41,7 +44,10 @@ def test_a_constraint_is_a_change_that_is_reviewed_undone_and_lifted(user):
 def test_superseding_lifts_the_constraint_with_the_change_until_that_is_rolled_back(user):
     user.commit_all()
     intent = rule(user, "never change Hero.lives")
+    user.replace("main.gd", "Node2D", "Node2D # mine")
     user.run("merge", intent)
+    assert user.git("status", "--porcelain") == " M main.gd"
+    user.commit_all()
     refused = assert_breaks(user, intent, STRONGER)
     assert intent in user.run("approve", refused["change"], status=1)["error"]["message"]
     again = user.run("supersede", refused["change"])
@@ -138,3 +144,21 @@ def test_a_plan_that_edits_a_test_needs_its_own_approval(user):
         client.call("change.approve", id=change["change"], reviewed=False, weaken=True)
     user.run("approve", change["change"], status=1)
     assert user.run("approve", change["change"], "--weaken")["state"] == "applied"
+
+
+@pytest.mark.heavy
+def test_at_a_terminal_superseding_is_confirmed_on_its_own(user):
+    intent = rule(user, "protect hero.tscn")
+    keyboard, terminal = pty.openpty()
+    command = [*user.command, "do", "set Hero.speed to 1"]
+    with subprocess.Popen(
+        command, cwd=user.project, env=user.env, stdin=terminal, stdout=terminal
+    ) as process:
+        os.write(keyboard, b"s\na\nn\na\ny\n")
+        shown = b""
+        while b": applied" not in shown:
+            shown += os.read(keyboard, 4096)
+        assert process.wait() == 0
+    os.close(keyboard), os.close(terminal)
+    assert intent.encode() in shown
+    assert (shown.count(b"Approve that too?"), in_force(user)) == (2, [])

@@ -8,6 +8,7 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.support.intents import rule
+from tests.support.windowed import wait_for
 
 MARKUP = '<script>alert("x")</script> & 遊戲 \x07'
 
@@ -57,10 +58,8 @@ def test_a_check_in_the_background_gives_way_to_a_rehearsal(user):
     user.write("long.yaml", "steps:\n  - wait: 1\n")
     rule(user, "always pass long.yaml")
     user.write("long.yaml", "steps:\n  - do: OS.delay_msec(20000)\n" + "  - do: OS.delay_msec(20000)\n" * 30)
-    while not any("play/" in line for line in user.processes()):
-        pass
+    wait_for(lambda: any("play/" in line for line in user.processes()), "the scenario to start")
     assert user.run("do", "protect icon.svg")["verdict"] == "accept"
-    user.stop()
 
 
 @pytest.mark.heavy
@@ -84,3 +83,10 @@ def test_check_reports_the_project_and_every_intent(user, tmp_path):
     assert MARKUP[:-1] in page.text
     assert "broken.gd" in page.text
     assert page.tags.isdisjoint({"script", "src", "href"})
+
+
+def test_with_no_sandbox_check_runs_nothing_unasked(new_user):
+    user = new_user()
+    user.settings(bubblewrap="false")
+    assert "--unsandboxed" in user.run("check", status=1)["error"]["message"]
+    assert not any("godot" in line for line in user.processes())

@@ -161,9 +161,8 @@ class Enforcement:
         self._run(plain, state, edited)
         if others := [intent for intent in due if intent not in plain]:
             if self._parts.consent.is_needed:
-                self._standings = {
-                    k: v for k, v in self._standings.items() if k not in {i.id for i in others}
-                }
+                for intent in others:
+                    self._standings.pop(intent.id, None)
             else:
                 with rehearsals.spare_turn(self._parts.closing) as state:
                     self._run(others, state, edited)
@@ -229,10 +228,10 @@ def _findings(intent: IntentRecord, standing: _Standing | None) -> list[View]:
         {
             "level": "intent",
             "severity": severity,
-            "file": breach.file,
+            "file": outcome.breaches[0].file,
             "line": None,
-            "message": f"{intent.id}, “{intent.statement}”, is broken: {breach}",
+            "message": f"{intent.id}, “{intent.statement}”, is broken: {outcome.detail}",
         }
         for outcome in (standing.outcomes if standing else [])
-        for breach in outcome.breaches
+        if outcome.breaches
     ]

@@ -86,7 +86,7 @@ def figures(events: list[Event]) -> list[Figure]:
         _misreadings(lives),
         _repairs(ended),
         *_costs(ended),
-        _rate("rework_rate", "Repeated modification rate", list(_reworked(applied)), "applied changes"),
+        _rate("rework_rate", "Repeated modification rate", list(_reworked(applied)), "changes to files"),
         *_of_project(events),
         _acceptance(lives),
         _eidr(lives, events),

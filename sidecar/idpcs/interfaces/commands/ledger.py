@@ -15,7 +15,7 @@ from idpcs.records.errors import InputError
 
 _LARGEST_DOCUMENT_BYTES = 1_000_000
 _FORMS = {
-    "share": "{:.0%}",
+    "share": "{:.1%}",
     "count": "{:,.0f}",
     "tokens": "{:,.0f}",
     "dollars": "${:.4f}",
@@ -191,7 +191,7 @@ def metrics(project: Folder = HERE, as_json: Json = False) -> None:
     session = Session(project, as_json)
     result = session.client.call("metrics.get")
     session.print(
-        result, *(f"{each['title']:<32}{_value(each):<22}{each['basis']}" for each in result["metrics"])
+        result, *(f"{each['title']:<32}{_value(each):<24}{each['basis']}" for each in result["metrics"])
     )
 
 

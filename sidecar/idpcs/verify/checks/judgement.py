@@ -27,7 +27,6 @@ from idpcs.verify.checks.reach import can_affect, scenario_of
 from idpcs.verify.state import State
 
 _MUST_COMPILE = "The scripts must compile first."
-_MOST_FINDINGS_A_CHECK = 3
 
 
 @dataclass
@@ -175,10 +174,9 @@ class Judge:
         return outcome
 
     def _report(self, lead: str, breaches: Sequence[Breach]) -> None:
-        self.judgement.findings += [
-            Finding(level="intent", file=breach.file, message=f"{lead} {breach}")
-            for breach in breaches[:_MOST_FINDINGS_A_CHECK]
-        ]
+        if breaches:
+            message = f"{lead} {in_words(breaches)}"
+            self.judgement.findings.append(Finding(level="intent", file=breaches[0].file, message=message))
 
 
 def _result(check: MachineCheck, outcome: Outcome) -> CheckResult:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-_SHOWN_BREACHES = 2
-
 
 @dataclass(frozen=True)
 class Breach:
@@ -41,5 +39,6 @@ class Outcome:
 
 
 def in_words(breaches: Sequence[Breach]) -> str:
-    more = [f"And {len(breaches) - _SHOWN_BREACHES} more."] if len(breaches) > _SHOWN_BREACHES else []
-    return " ".join([*map(str, breaches[:_SHOWN_BREACHES]), *more])
+    """One cause shows in every instance, so the first stands for the rest."""
+    more = [f"({len(breaches) - 1} more like it.)"] if len(breaches) > 1 else []
+    return " ".join([*map(str, breaches[:1]), *more])

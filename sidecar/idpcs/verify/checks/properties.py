@@ -32,7 +32,7 @@ def judge_property(check: PropertyCheck, readings: Readings, state: State) -> Ou
     breaches = []
     if not any(own in each.sites if own else True for each in values) and check.scene not in readings.unread:
         breaches.append(absence(check))
-    for reading in values:
+    for reading in sorted(values, key=lambda each: len(each.sites)):
         site = next((site for site in reading.sites if site in check.exceptions), None)
         if not (_is_same(check.exceptions[site], reading) if site else _fits(check, reading)):
             wanted = show_value(check.exceptions[site]) if site else check.wanted()
