@@ -99,7 +99,8 @@ def test_without_the_engine_no_member_counts_as_missing(tmp_path):
 
 
 def answers(graph, classes):
-    return graph.elements(), list(graph.edges()), graph.faults(classes), graph.path_uses()
+    around = {each: (sorted(graph.edges_to(each)), graph.children(each)) for each in graph.elements()}
+    return graph.elements(), list(graph.edges()), around, graph.faults(classes), graph.path_uses()
 
 
 def mutated(text, chance):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from idpcs.formats.gdscript import Outline
 from idpcs.formats.scene_text import ROOT, lineage, parent_of
@@ -10,6 +11,7 @@ from idpcs.graph.facts import Facts
 from idpcs.graph.model import Element, Kind, global_id, part_id
 from idpcs.graph.resolve.classes import declarations
 from idpcs.graph.resolve.resources import animation_id, animations_in
+from idpcs.system.project import PROJECT_FILE, RES
 
 _EXTENSIONS = {
     Kind.SCENE: "tscn scn escn",
@@ -32,8 +34,46 @@ _RESOURCE_KINDS = {
     "Animation": Kind.ANIMATION,
     "Shader": Kind.SHADER,
 }
+_PART = re.compile(r"#[a-z_]+:")
 _TEST_BASES = ("GutTest", "GdUnitTestSuite")
 _TEST_FILE = re.compile(r"(?!res://addons/).*/tests?/(?:.*/)?(?:test_[^/]*|[^/]*(?:_test|Test))\.gd")
+
+
+class Group(NamedTuple):
+    """The elements of one file, or of one source outside the files."""
+
+    facts: Facts | None
+    elements: dict[str, Element]
+    mentioned: dict[str, Element]
+    """Actions and groups that exist because this file uses them, unless the settings define them."""
+    children: dict[str, list[Element]]
+    global_ids: frozenset[str]
+    """Those that are no part of a file."""
+
+
+def group_of(origin: str, facts: Facts | None) -> Group:
+    if not origin.startswith(RES):
+        found = list(facts.parts if facts else ())
+    else:
+        found = [_file_element(origin, facts), *(_parts(origin, facts) if facts else ())]
+    mentioned = {}
+    for kind, name, at in facts.declared if facts else ():
+        element = Element(global_id(kind, name), kind, name)
+        if facts and facts.text and origin == PROJECT_FILE:
+            found.append(element._replace(path=origin, line=facts.text.count("\n", 0, at) + 1, parent=origin))
+        else:
+            mentioned[element.id] = element
+    elements = {each.id: each for each in found}
+    children: dict[str, list[Element]] = {}
+    for each in elements.values():
+        if each.parent:
+            children.setdefault(each.parent, []).append(each)
+    global_ids = frozenset(name for name in (*elements, *mentioned) if not is_part(name))
+    return Group(facts, elements, mentioned, children, global_ids)
+
+
+def is_part(element: str) -> bool:
+    return element.startswith(RES) and _PART.search(element) is not None
 
 
 def is_test(path: str, facts: Facts) -> bool:
@@ -41,7 +81,7 @@ def is_test(path: str, facts: Facts) -> bool:
     return bool(script and (script.extends in _TEST_BASES or _TEST_FILE.fullmatch(path)))
 
 
-def file_element(path: str, facts: Facts | None) -> Element:
+def _file_element(path: str, facts: Facts | None) -> Element:
     name = posixpath.basename(path)
     kind = _KINDS.get(name.rpartition(".")[2].lower(), Kind.ASSET)
     if facts and "" in facts.resources:
@@ -52,7 +92,7 @@ def file_element(path: str, facts: Facts | None) -> Element:
     return Element(path, kind, name, path)
 
 
-def parts_of(path: str, facts: Facts) -> Iterator[Element]:
+def _parts(path: str, facts: Facts) -> Iterator[Element]:
     created = {node.path: node for node in facts.nodes if node.type or node.instance or facts.text is None}
     for at, node in created.items():
         above = next((each for each in lineage(parent_of(at)) if each in created and at != ROOT), None)

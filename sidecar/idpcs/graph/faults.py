@@ -15,7 +15,7 @@ from idpcs.graph.resolve.values import accepts, in_words
 from idpcs.system.project import RES
 
 _MAKES_CHILDREN = re.compile(r"add_child|add_sibling|reparent")
-_NAMES_NODES = re.compile(r"(?:\bname\s*+=|\bset_name\()\s*+([^\s=].*)")
+_NAMES_NODES = re.compile(r"name(?:(?<=\bname)\s*+=|(?<=\bset_name)\()\s*+([^\s=].*)")
 _UNIFORM = re.compile(r"\buniform\b[^;=:]*?(\w++)\s*+(?:\[[^\]]*+\]\s*+)?[;=:]")
 _NATIVE_CODE = re.compile(r"get_singleton|JavaScript|JavaClass|ClassDB\.instantiate")
 _SETS_SCRIPT = re.compile(r"set_script\(|\.script\s*+=(?!=)")

@@ -58,9 +58,8 @@ class ProjectGraph:
                     facts[path] = adopted[path][1]
                 elif reader := reader_for(path):
                     read[path], facts[path] = self._read(path, versions[path], reader)
-            if self._read_binaries and (
-                binaries := sorted(path for path in changed if path.endswith(BINARY))
-            ):
+            binaries = sorted(path for path in files - facts.keys() if path.endswith(BINARY))
+            if self._read_binaries and binaries:
                 facts |= self._read_binaries(binaries)
             snapshot = Snapshot(files, facts, versions.keys() - files)
             self._show(Web(self._web.resolver.successor(snapshot), self._web.outside, self._web))
@@ -102,25 +101,24 @@ class ProjectGraph:
 
     def warm(self) -> None:
         """Works out now what queries would when first asked."""
-        web = self._web
-        _ = web.edges_to, web.children
+        self.edges_to(PROJECT_FILE)
 
     def elements(self) -> dict[str, Element]:
         return self._web.elements
 
     def children(self, element: str) -> list[Element]:
-        return self._web.children.get(element, [])
+        return self._web.children(element)
 
     def edges(self) -> Iterator[Edge]:
         return self._web.edges()
 
     def edges_in(self, path: str) -> list[Edge]:
-        """Those that are written in this file."""
+        """The resolved ones that are written in this file."""
         return self._web.edges_in(path)
 
     def edges_to(self, element: str) -> list[Edge]:
         """The resolved ones, without CONTAINS."""
-        return self._web.edges_to.get(element, [])
+        return self._web.edges_to(element)
 
     def faults(self, classes: ClassData | None, paths: Iterable[str] | None = None) -> list[Fault]:
         """Without the engine's classes, no member counts as missing."""
@@ -158,7 +156,7 @@ class ProjectGraph:
 
     def files(self) -> list[str]:
         """Sorted, and without the .uid and .import files."""
-        return sorted(path for path in self._snapshot.files if subject_of(path) == path)
+        return list(self._snapshot.subjects)
 
     def scenes(self) -> list[str]:
         return [path for path in self.files() if path.lower().endswith((".tscn", ".scn"))]
@@ -199,6 +197,10 @@ class ProjectGraph:
 
     def script_of_class(self, class_name: str) -> str | None:
         return self._snapshot.classes.get(class_name)
+
+    def global_classes(self) -> dict[str, str]:
+        """Scripts by class name."""
+        return self._snapshot.classes
 
     def autoloads(self) -> dict[str, str]:
         """Paths by name, in loading order."""

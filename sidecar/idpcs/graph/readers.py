@@ -20,7 +20,11 @@ Reader = Callable[[bytes, str], Facts]
 
 COMPANIONS = (".uid", ".import")
 """The engine keeps these beside a source file."""
-BINARY = (".scn", ".res", ".material", ".mesh", ".theme", ".anim", ".shape", ".multimesh", ".occ", ".lmbake")
+BINARY = (
+    *(".scn", ".res", ".material", ".mesh", ".theme", ".anim", ".shape", ".multimesh", ".occ", ".lmbake"),
+    *(".atlastex", ".meshlib", ".stylebox", ".fontdata", ".tex", ".meshtex", ".phymat", ".sample"),
+    *(".oggvorbisstr", ".mp3str"),
+)
 """The engine's binary resources."""
 _FILE_NAME = re.compile(r"[^\n:]*[^\n:/]\.\w+")
 _PLACEHOLDER = re.compile(r"[%{*]")

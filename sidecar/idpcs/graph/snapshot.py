@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from idpcs.graph.facts import Facts, Link, LinkKind
-from idpcs.graph.readers import subject_of
+from idpcs.graph.readers import COMPANIONS, subject_of
 from idpcs.system.project import PROJECT_FILE
 
 _ABSOLUTE_NODE = re.compile(r"/root/(\w+)")
@@ -22,11 +22,11 @@ class Snapshot:
         self.settings = facts.get(PROJECT_FILE, Facts())
         self.classes: dict[str, str] = {}
         self.generated: set[str] = set()
-        self._uids: dict[str, str] = {}
+        self.uids: dict[str, str] = {}
         for path, known in self.facts.items():
             # A .uid file that its script left behind must not take the uid from a file that exists.
-            if known.uid and self._uids.get(known.uid) not in files:
-                self._uids[known.uid] = subject_of(path)
+            if known.uid and self.uids.get(known.uid) not in files:
+                self.uids[known.uid] = subject_of(path)
             if (script := known.outlines.get(path)) and script.class_name:
                 self.classes.setdefault(script.class_name, path)
             for name in known.classes:
@@ -34,9 +34,14 @@ class Snapshot:
             self.generated.update(known.generated)
         self.autoloads = {name: self.target(link) for name, link in self.settings.autoloads.items()}
 
+    @functools.cached_property
+    def subjects(self) -> list[str]:
+        """Sorted, and without the .uid and .import files."""
+        return sorted(path for path in self.files if not path.endswith(COMPANIONS))
+
     def target(self, link: Link) -> str:
         """The file that a link means, which may not exist. A uid that no file has stands for itself."""
-        by_uid = self._uids.get(link.uid or "")
+        by_uid = self.uids.get(link.uid or "")
         if by_uid and by_uid in self.files:
             return by_uid
         return link.path or by_uid or link.uid or ""

@@ -3,18 +3,16 @@
 import functools
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from idpcs.graph.elements import file_element, is_test, parts_of
-from idpcs.graph.facts import Facts, LinkKind
+from idpcs.graph.elements import Group, group_of, is_part, is_test
+from idpcs.graph.facts import Facts, Link, LinkKind
 from idpcs.graph.faults import Faults
 from idpcs.graph.model import Edge, Element, Kind, Relation, Status, global_id
 from idpcs.graph.readers import subject_of
 from idpcs.graph.resolve.resolution import Resolution
 from idpcs.graph.resolve.resolver import Resolver
 from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, RES
-
-_Known = TypeVar("_Known")
 
 _RELATIONS = {
     LinkKind.EMBEDS: Relation.INSTANTIATES,
@@ -24,8 +22,6 @@ _RELATIONS = {
     LinkKind.INCLUDES: Relation.IMPORTS_FROM,
     LinkKind.MENTIONS: Relation.REFERENCES,
 }
-_MESSAGE = global_id(Kind.MESSAGE, "")
-_NAMED = (global_id(Kind.ACTION, ""), global_id(Kind.GROUP, ""))
 
 
 class _Settled(NamedTuple):
@@ -37,121 +33,147 @@ class _Settled(NamedTuple):
     """Edges to what may or may not exist."""
 
 
+class _Index(NamedTuple):
+    """The resolved edges."""
+
+    context: object
+    """All that a file's edges depend on, besides its own resolution."""
+    settled: dict[str, _Settled]
+    by_origin: dict[str, list[Edge]]
+    by_target: dict[str, list[Edge]]
+
+
 class Web:
+    """It takes over from an earlier web whatever is still true, and changes nothing of it."""
+
     def __init__(self, resolver: Resolver, outside: dict[str, Facts], earlier: "Web | None" = None) -> None:
         self.resolver = resolver
         self.snapshot = resolver.snapshot
         self.outside = outside
         self.faults = Faults(resolver)
-        self._settled: dict[str, _Settled] = self._of_present_files(earlier._settled) if earlier else {}
-        self._parts: dict[str, tuple[Facts, dict[str, Element]]] = (
-            self._of_present_files(earlier._parts) if earlier else {}
-        )
-        self._edges: dict[str, list[Edge]] = {}
+        self._last_groups: dict[str, Group] = earlier._last_groups if earlier else {}
+        self._last_index: _Index = earlier._last_index if earlier else _Index(None, {}, {}, {})
 
     @functools.cached_property
     def elements(self) -> dict[str, Element]:
-        snapshot = self.snapshot
-        files = sorted(path for path in snapshot.files if subject_of(path) == path)
-        found = {path: file_element(path, snapshot.facts.get(path)) for path in files}
-        named: dict[str, Element] = {}
-        for path, facts in snapshot.facts.items():
-            if path not in self._parts or self._parts[path][0] is not facts:
-                self._parts[path] = facts, {part.id: part for part in parts_of(path, facts)}
-            found.update(self._parts[path][1])
-            for kind, name, at in facts.declared:
-                if path == PROJECT_FILE:
-                    line = (facts.text or "").count("\n", 0, at) + 1
-                    found[global_id(kind, name)] = Element(
-                        global_id(kind, name), kind, name, path, line, path
-                    )
-                else:
-                    named[global_id(kind, name)] = Element(global_id(kind, name), kind, name)
-        for facts in self.outside.values():
-            found.update((part.id, part) for part in facts.parts)
-        found.update((name, each) for name, each in named.items() if name not in found)
+        found: dict[str, Element] = {}
+        for group in self._groups.values():
+            found |= group.mentioned
+        for group in self._groups.values():
+            found |= group.elements
         return found
 
-    @functools.cached_property
-    def children(self) -> dict[str, list[Element]]:
-        found: dict[str, list[Element]] = {}
-        for element in self.elements.values():
-            if element.parent:
-                found.setdefault(element.parent, []).append(element)
-        return found
+    def children(self, parent: str) -> list[Element]:
+        elements = self.elements
+        home = elements[parent].path if parent in elements else None
+        groups = filter(None, map(self._groups.get, (home or "", *self.outside)))
+        return [
+            each for group in groups for each in group.children.get(parent, ()) if elements[each.id] is each
+        ]
 
-    @functools.cached_property
-    def edges_to(self) -> dict[str, list[Edge]]:
-        found: dict[str, list[Edge]] = {}
-        for edges in self._edge_lists():
-            for edge in edges:
-                if edge.status is Status.RESOLVED:
-                    found.setdefault(edge.target, []).append(edge)
-        return found
+    def edges_to(self, target: str) -> list[Edge]:
+        return self._index.by_target.get(target, [])
+
+    def edges_in(self, path: str) -> list[Edge]:
+        return self._index.by_origin.get(path, [])
 
     def edges(self) -> Iterator[Edge]:
         elements = self.elements
         for each in elements.values():
             if each.parent and each.parent in elements:
                 yield Edge(each.parent, each.id, Relation.CONTAINS, each.path or "", each.line or 0)
-        for edges in self._edge_lists():
+        for origin, edges in self._index.by_origin.items():
             yield from edges
+            yield from () if origin in self.outside else self._unresolved(origin)
 
-    def edges_in(self, path: str) -> list[Edge]:
-        if path not in self._edges:
-            is_read = path in self.snapshot.facts and subject_of(path) in self.snapshot.files
-            self._edges[path] = [*self._settle(path).edges, *self._changeable(path)] if is_read else []
-        return self._edges[path]
+    @functools.cached_property
+    def _groups(self) -> dict[str, Group]:
+        snapshot, last = self.snapshot, self._last_groups
+        origins = {path: snapshot.facts.get(path) for path in snapshot.subjects} | self.outside
+        self._last_groups = {
+            origin: known if (known := last.get(origin)) and known.facts is facts else group_of(origin, facts)
+            for origin, facts in origins.items()
+        }
+        return self._last_groups
 
-    def _of_present_files(self, known: dict[str, _Known]) -> dict[str, _Known]:
-        return {path: each for path, each in dict(known).items() if path in self.snapshot.facts}
-
-    def _edge_lists(self) -> Iterator[list[Edge]]:
-        yield from map(self.edges_in, self.snapshot.facts)
-        yield from (self._between_elements(facts.edges) for facts in self.outside.values())
+    @functools.cached_property
+    def _index(self) -> _Index:
+        snapshot, last = self.snapshot, self._last_index
+        context = snapshot.uids, [group.global_ids for group in self._groups.values()]
+        index = _Index(context, {}, {}, dict(last.by_target))
+        is_same_context = context == last.context
+        for path, facts in snapshot.facts.items():
+            if subject_of(path) not in snapshot.files:
+                continue
+            resolution, known = self.resolver.resolve(path), last.settled.get(path)
+            settled = known if known and known.resolution is resolution else _settle(path, facts, resolution)
+            index.settled[path] = settled
+            is_unchanged = settled is known and is_same_context and not facts.edges
+            index.by_origin[path] = last.by_origin[path] if is_unchanged else self._resolved(path, settled)
+        for name, facts in self.outside.items():
+            index.by_origin[name] = self._between_elements(facts.edges)
+        _follow_changes(index, last)
+        self._last_index = index
+        return index
 
     def _between_elements(self, edges: list[Edge]) -> list[Edge]:
         elements = self.elements
         return [edge for edge in edges if edge.source in elements and edge.target in elements]
 
-    def _changeable(self, path: str) -> Iterator[Edge]:
-        """The edges that depend on which files and global names exist."""
-        facts, settled, elements = self.snapshot.facts[path], self._settle(path), self.elements
-        regions = settled.resolution.regions
-        yield from self._between_elements(facts.edges)
-        yield from self._between_elements(settled.pending)
+    def _resolved(self, path: str, settled: _Settled) -> list[Edge]:
+        facts = self.snapshot.facts[path]
+        links = [edge for edge, _ in self._links(path, settled.resolution)]
+        edges = settled.edges + self._between_elements(settled.pending + links + facts.edges)
+        if is_test(path, facts):
+            for tested in dict.fromkeys([edge.target.partition("#")[0] for edge in edges]):
+                if tested != path and tested in self.snapshot.files and not tested.startswith(ADDON_FOLDER):
+                    edges.append(Edge(tested, path, Relation.VALIDATED_BY, path, 1))
+        return edges
+
+    def _links(self, path: str, resolution: Resolution) -> Iterator[tuple[Edge, Link]]:
+        facts = self.snapshot.facts[path]
         autoloads = {link.line: global_id(Kind.AUTOLOAD, name) for name, link in facts.autoloads.items()}
         for link in facts.links:
-            target = self.snapshot.target(link)
-            source = autoloads.get(link.line) or _source(regions, link.line, subject_of(path))
-            if target in elements:
-                status = Status.RESOLVED
-            elif link.is_guess and link.kind is LinkKind.MENTIONS and not link.text.startswith(RES):
-                continue
-            else:
-                fault = self.faults.of_link(link, path)
-                status = Status.BROKEN if fault and fault.severity == "error" else Status.UNKNOWN
-            if target != source:
-                yield Edge(source, target, _RELATIONS[link.kind], path, link.line, status)
-        for miss in settled.resolution.misses:
-            severity = self.faults.severity(miss, path)
-            if severity or miss.rule == "missing-node":
-                line = (facts.text or "").count("\n", 0, miss.offset) + 1
-                status = Status.BROKEN if severity == "error" else Status.UNKNOWN
-                yield Edge(_source(regions, line, path), miss.name, Relation.REFERENCES, path, line, status)
-        if is_test(path, facts):
-            linked = (self.snapshot.target(link) for link in facts.links)
-            used = (edge.target.partition("#")[0] for edge in settled.edges)
-            for tested in dict.fromkeys((*linked, *used)):
-                if tested != path and tested in self.snapshot.files and not tested.startswith(ADDON_FOLDER):
-                    yield Edge(tested, path, Relation.VALIDATED_BY, path, 1)
+            source = autoloads.get(link.line) or _source(resolution.regions, link.line, subject_of(path))
+            if (target := self.snapshot.target(link)) != source:
+                yield Edge(source, target, _RELATIONS[link.kind], path, link.line), link
 
-    def _settle(self, path: str) -> _Settled:
-        resolution = self.resolver.resolve(path)
-        settled = self._settled.get(path)
-        if not settled or settled.resolution is not resolution:
-            settled = self._settled[path] = _settle(path, self.snapshot.facts[path], resolution)
-        return settled
+    def _unresolved(self, path: str) -> Iterator[Edge]:
+        resolution, text = self.resolver.resolve(path), self.snapshot.facts[path].text or ""
+        for edge, link in self._links(path, resolution):
+            is_mere_word = link.is_guess and link.kind is LinkKind.MENTIONS and not link.text.startswith(RES)
+            if edge.target not in self.elements and not is_mere_word:
+                fault = self.faults.of_link(link, path)
+                yield edge._replace(status=_status(fault.severity if fault else None))
+        names: list[tuple[int, str, str | None]] = [(at, written, None) for at, written in resolution.unknown]
+        for miss in resolution.misses:
+            if (severity := self.faults.severity(miss, path)) or miss.rule == "missing-node":
+                names.append((miss.offset, miss.name, severity))
+        for at, name, severity in names:
+            line = text.count("\n", 0, at) + 1
+            source = _source(resolution.regions, line, path)
+            yield Edge(source, name, Relation.REFERENCES, path, line, _status(severity))
+
+
+def _status(severity: str | None) -> Status:
+    return Status.BROKEN if severity == "error" else Status.UNKNOWN
+
+
+def _follow_changes(index: _Index, last: _Index) -> None:
+    """Brings `by_target`, a copy of the last one, in line with `by_origin`."""
+    gone: set[Edge] = set()
+    added: dict[str, list[Edge]] = {}
+    for origin in index.by_origin | last.by_origin:
+        old, new = last.by_origin.get(origin, []), index.by_origin.get(origin, [])
+        if old is not new and old != new:
+            gone.update(old)
+            for edge in new:
+                added.setdefault(edge.target, []).append(edge)
+    for target in {edge.target for edge in gone}:
+        if kept := [edge for edge in index.by_target.pop(target) if edge not in gone]:
+            index.by_target[target] = kept
+    for target, edges in added.items():
+        index.by_target[target] = index.by_target.get(target, []) + edges
 
 
 def _settle(path: str, facts: Facts, resolution: Resolution) -> _Settled:
@@ -173,13 +195,9 @@ def _settle(path: str, facts: Facts, resolution: Resolution) -> _Settled:
             next_region += 1
         if (source, target, relation) not in seen and source != target:
             seen.add((source, target, relation))
-            is_sure = "#" in target and not target.startswith((_MESSAGE, *_NAMED))
-            (settled.edges if is_sure else settled.pending).append(Edge(source, target, relation, path, line))
-    for at, written in resolution.unknown:
-        line = text.count("\n", 0, at) + 1
-        settled.edges.append(
-            Edge(_source(regions, line, path), written, Relation.REFERENCES, path, line, Status.UNKNOWN)
-        )
+            (settled.edges if is_part(target) else settled.pending).append(
+                Edge(source, target, relation, path, line)
+            )
     return settled
 
 

@@ -79,13 +79,10 @@ class FileIndex:
         with self._lock:
             for path in paths:
                 file = self._root / path.removeprefix(RES)
-                known = self.known.pop(path, None)
+                self.known.pop(path, None)
                 with contextlib.suppress(FileNotFoundError, NotADirectoryError):
                     if file.is_file() and not any(map(is_hidden, path.removeprefix(RES).split("/"))):
-                        current = stamp(file.stat())
-                        self.known[path] = (
-                            known if known and known[0] == current else self._read(path, current)
-                        )
+                        self.known[path] = self._read(path, stamp(file.stat()))
             return {path: version for path, (_, version) in self.known.items()}
 
     def _read(self, path: str, current: Stamp) -> tuple[Stamp, str]:

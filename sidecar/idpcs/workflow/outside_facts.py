@@ -40,8 +40,12 @@ class OutsideFacts:
         state = [(path, versions.get(path)) for path in catalogues]
         self._put("messages", state, lambda: joined.loose_messages(catalogues, self._read))
         documents = [path for path in sorted(versions) if path.endswith(".md")]
-        facts = joined.documents(documents, files, graph.script_of_class, self._read)
-        self._put("documents", ([versions[path] for path in documents], facts), lambda: facts)
+        classes = graph.global_classes()
+        self._put(
+            "documents",
+            ([(path, versions[path]) for path in documents], files, classes),
+            lambda: joined.documents(documents, files, classes.get, self._read),
+        )
         self._versions = versions
 
     def _put(self, name: str, state: object, read: Callable[[], Facts]) -> None:
