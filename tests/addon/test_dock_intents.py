@@ -97,15 +97,18 @@ def record(editor, sidecar, scenario):
 
 def test_play_is_recorded_and_replayed(editor, sidecar, tmp_path):
     record(editor, sidecar, tmp_path / "mine.yaml")
-    finding = {"level": "runtime", "file": "res://player.gd", "line": 9, "message": "Null."}
-    played = {"passed": False, "message": MARKUP, "frames": 31, "findings": [finding], "replay": None}
+    finding = {"level": "runtime", "file": "res://player.gd", "line": 9, "message": MARKUP}
+    played = {"passed": False, "message": "It failed.", "frames": 31, "findings": [finding], "replay": None}
     sidecar.answers["play.run"] = {"result": played}
     editor.click("Replay")
     assert sidecar.take("play.run") == {"path": str(tmp_path / "mine.yaml")}
-    editor.wait_for_text(f"Failed after 31 frames\n{MARKUP}\nplayer.gd:9\nNull.")
-    sidecar.answers["play.run"] = refusal("input")
+    editor.wait_for_text(f"Failed after 31 frames\nplayer.gd:9\n{MARKUP}")
+    sidecar.answers["play.run"] = refusal("refused")
     editor.click("Replay")
-    editor.wait_for_text("Refused as input.")
+    assert "unsandboxed" not in sidecar.take("play.run")
+    editor.wait_for_text("Refused as refused.")
+    editor.click("Run it once without a sandbox")
+    assert sidecar.take("play.run")["unsandboxed"] is True
 
 
 @pytest.mark.heavy

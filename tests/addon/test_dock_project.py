@@ -122,6 +122,11 @@ def test_health_is_grouped_filtered_and_refreshed_only_on_show(editor, sidecar):
     editor.wait_for_text("Orphan\n1\nplayer.gd:3\nUnused 4999.")
     assert "Gone." not in editor.dock_text()
 
+    editor.click("1 warning")
+    editor.click("FilterText")
+    editor.key("ctrl+a", "BackSpace")
+    editor.wait_for_text("Gone.")
+
     editor.click("ShowProject")
     sidecar.requests.clear()
     sidecar.answers["graph.health"] = {"result": {"findings": []}}
@@ -136,3 +141,16 @@ def test_health_is_grouped_filtered_and_refreshed_only_on_show(editor, sidecar):
     sidecar.answers["graph.health"] = refusal("engine")
     sidecar.send(method="graph.updated", params={"revision": 3})
     editor.wait_for_text("Refused as engine.")
+
+
+@pytest.mark.heavy
+def test_a_finding_in_the_project_file_opens_its_settings(editor, sidecar):
+    unused = finding("error", "missing-file", "Gone.") | {"file": "res://project.godot"}
+    sidecar.answers["graph.health"] = {"result": {"findings": [unused]}}
+    sidecar.send(method="graph.updated", params={"revision": 4})
+    show(editor, "Health")
+    editor.click("project.godot:3")
+    wait_for(lambda: editor.dialogs() == ["Project Settings (project.godot)"], "the settings")
+    editor.wait("return not tree.root.has_focus()")
+    editor.key("Escape")
+    wait_for(lambda: editor.dialogs() == [], "the settings to close")

@@ -88,12 +88,16 @@ static func _open_text(path: String, line: int) -> bool:
 	return false
 
 
+## Through the menu, which also brings the dialog's tabs up to date.
 static func _open_project_settings() -> bool:
-	for dialog in EditorInterface.get_base_control().find_children(
-		"*", "ProjectSettingsEditor", false, false
+	for menu: PopupMenu in EditorInterface.get_base_control().find_children(
+		"Project", "PopupMenu", true, false
 	):
-		dialog.popup_centered_ratio()
-		return true
+		for index in menu.item_count:
+			var shortcut := menu.get_item_shortcut(index)
+			if shortcut and shortcut.resource_name.begins_with("Project Settings"):
+				menu.id_pressed.emit(menu.get_item_id(index))
+				return true
 	return false
 
 

@@ -5,7 +5,6 @@ extends RefCounted
 signal changed
 
 const Link := preload("../../link/link.gd")
-const Query := preload("../query.gd")
 
 ## A change that reaches one of these may have brought an intent into force, or lifted one.
 const LANDED: Array[String] = ["applied", "undone", "kept", "rolled_back"]
@@ -14,19 +13,31 @@ var intents := []
 ## The broken intents that the user has not dismissed, by id, oldest first.
 var alarms: Dictionary[String, Dictionary] = {}
 
-var _query: Query
+var _link: Link
+var _is_stale := false
+var _is_asking := false
 var _dismissed: Dictionary[String, bool] = {}
 
 
 func _init(link: Link) -> void:
-	_query = Query.new(link)
-	_query.answered.connect(_on_answered)
+	_link = link
 	link.connected.connect(refresh)
 	link.notified.connect(_on_notified)
 
 
+## One request at a time, however many intents are checked in a burst.
 func refresh() -> void:
-	_query.ask("intent.in_force")
+	_is_stale = true
+	if _is_asking:
+		return
+	_is_asking = true
+	var reply := {}
+	while _is_stale:
+		_is_stale = false
+		reply = await _link.request("intent.in_force")
+	_is_asking = false
+	if reply.has("result"):
+		_take(reply.result.intents)
 
 
 func dismiss(id: String) -> void:
@@ -41,17 +52,18 @@ func _on_notified(method: String, params: Dictionary) -> void:
 		alarms[params.intent] = params
 	elif method == "intent.mended":
 		alarms.erase(params.intent)
-	elif not (method == "change.updated" and params.state in LANDED and not params.progress):
+	elif method != "intent.checked" and not (method == "change.updated" and _has_landed(params)):
 		return
 	changed.emit()
-	_query.forget()
 	refresh()
 
 
-func _on_answered(reply: Dictionary) -> void:
-	if reply.has("error"):
-		return
-	intents = reply.result.intents
+static func _has_landed(change: Dictionary) -> bool:
+	return change.state in LANDED and not change.progress
+
+
+func _take(listed: Array) -> void:
+	intents = listed
 	var still: Dictionary[String, Dictionary] = {}
 	for intent: Dictionary in intents:
 		if intent.status != "holds" and intent.intent in alarms:

@@ -21,6 +21,7 @@ func start(session: Session) -> void:
 	session.link.state_changed.connect(_update)
 	%Record.pressed.connect(_record)
 	%Replay.pressed.connect(_replay)
+	%Unsandboxed.pressed.connect(_replay.bind({"unsandboxed": true}))
 	%SaveScenario.pressed.connect(_ask_where_to_save)
 	%ChooseScenario.pressed.connect(FileChooser.open.bind("Replay a scenario", FILTER, _on_chosen, SCENARIOS))
 	_update()
@@ -30,6 +31,8 @@ func _record() -> void:
 	var recorded := await _run("play.record", {}, "Recording. Close the game's window to finish.")
 	if recorded:
 		_take(recorded.scenario, "Recorded: %s." % Words.count(recorded.frames, "frame"))
+		if recorded.get("findings"):
+			_report(false, "The game had errors while you played", "", recorded.findings)
 
 
 func _on_chosen(path: String) -> void:
@@ -37,12 +40,23 @@ func _on_chosen(path: String) -> void:
 	_replay()
 
 
-func _replay() -> void:
-	var played := await _run("play.run", {"path": _scenario}, "Replaying on a hidden copy…")
+func _replay(consent := {}) -> void:
+	var played := await _run(
+		"play.run",
+		consent.merged({"path": ProjectSettings.localize_path(_scenario)}),
+		"Replaying on a hidden copy…"
+	)
 	if played:
 		var frames := Words.count(played.frames, "frame")
 		var title := ("Passed in %s" if played.passed else "Failed after %s") % frames
-		_report(played.passed, title, played.message, played.findings)
+		# A failure's message repeats its first finding.
+		var notes := "\n".join(played.get("notes", []))
+		_report(
+			played.passed,
+			title,
+			notes if played.passed or played.findings else played.message,
+			played.findings
+		)
 
 
 ## Returns the result, or nothing after showing the error.
@@ -58,11 +72,13 @@ func _run(method: String, params: Dictionary, progress: String) -> Dictionary:
 	_update()
 	if reply.has("error"):
 		_report(false, "The game was not played", reply.error.message, reply.error.data.get("findings", []))
+		%Unsandboxed.visible = method == "play.run" and reply.error.data.kind == "refused"
 	return reply.get("result", {})
 
 
 func _take(path: String, detail: String) -> void:
 	_scenario = path
+	%Unsandboxed.hide()
 	%ScenarioName.fill("Animation", path.get_file(), detail)
 	%ScenarioName.tooltip_text = path
 	_update()
@@ -83,6 +99,7 @@ func _save(path: String) -> void:
 
 func _report(passed: bool, title: String, message: String, findings: Array) -> void:
 	%Outcome.show()
+	%Unsandboxed.hide()
 	%Outcome.theme_type_variation = "IdpcsCardGood" if passed else "IdpcsCardBad"
 	%Result.fill("ImportCheck" if passed else "StatusError", title, message)
 	%Findings.fill("", findings, Rows.finding)

@@ -31,6 +31,8 @@ static func finding(found: Dictionary, open: Callable = EditorContext.open) -> C
 	if not found.get("file"):
 		return note(icon, found.message)
 	var line := Words.line_of(found)
+	if not found.file.begins_with("res://"):
+		return note(icon, Words.place(found.file.get_file(), line), found.message)
 	return note(icon, Words.place(found.file, line), found.message, open.bind(found.file, line))
 
 

@@ -17,11 +17,19 @@ func start(link: Link) -> void:
 	_query = Query.new(link)
 	_query.answered.connect(_on_answered)
 	link.notified.connect(_on_notified)
+	%TakePictures.pressed.connect(func() -> void: ask(_id))
 
 
 func ask(id: String) -> void:
 	_id = id
 	_query.ask("change.pictures", {"id": id})
+
+
+## Taking pictures runs the game, which is not worth it for a change that needs no decision.
+func offer(id: String) -> void:
+	_id = id
+	if _shown.is_empty():
+		_show({"state": "offered"})
 
 
 func clear() -> void:
@@ -47,7 +55,8 @@ func _show(answer: Dictionary) -> void:
 	if pictures != _shown:
 		_shown = pictures
 		%Scenes.fill("Pictures", pictures, _row)
-	visible = is_working or %Remark.visible or not pictures.is_empty()
+	%TakePictures.visible = answer.get("state") == "offered"
+	visible = is_working or %TakePictures.visible or %Remark.visible or not pictures.is_empty()
 
 
 func _row(picture: Dictionary) -> Control:

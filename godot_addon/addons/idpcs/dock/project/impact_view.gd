@@ -57,7 +57,7 @@ func _follow_files() -> void:
 	if not is_visible_in_tree():
 		return
 	var files := EditorInterface.get_selected_paths()
-	if files != _files and files and not files[0].ends_with("/"):
+	if files != _files and files and files[0] != "res://":
 		_follow({"target": files[0]})
 	_files = files
 

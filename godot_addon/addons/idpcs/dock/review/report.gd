@@ -17,7 +17,7 @@ const FILE_VIEW := preload("file_view.tscn")
 const UNFOLDED_FILES := 6
 const UNFOLDED_CHARACTERS := 20_000
 const FIRST_IMPACTS := 8
-## The states in which pictures and impact are worth the sidecar's work.
+## The states in which the impact is worth the sidecar's work.
 const EXAMINED: Array[String] = ["review", "applied"]
 const BOOKKEEPING: Array[String] = ["uid", "import"]
 ## What the report is drawn from. Other fields can change without folding the diffs again.
@@ -83,8 +83,10 @@ func _examine() -> void:
 	_is_examined = true
 	if _change.files:
 		%Impact.ask("change.impact", {"id": _change.change})
-		if _change.verdict == "accept":
+		if _change.verdict == "accept" and _change.state == "review":
 			%Pictures.ask(_change.change)
+		else:
+			%Pictures.offer(_change.change)
 
 
 ## A new sidecar knows nothing of the pictures that the old one was taking.
