@@ -38,6 +38,7 @@ BREAKAGES = [
     ("game.gd", "score ", "total ", "warning missing-property main.gd:13"),
     ("main.gd", '1".hurt(1)', '1".hurt()', "error argument-count main.gd:6"),
     ("main.gd", '1".hurt(1)', '1".heal(1)', "error missing-method main.gd:6"),
+    ("main.gd", "body.hurt(1)", "if body.has_method('hook'): body.hook()", "note missing-method main.gd:17"),
     ("main.gd", "body.hurt", "body.hrut", "warning missing-method main.gd:17"),
     ("main.gd", "res://hero.tscn", "res://Hero.tscn", "error missing-file main.gd:2"),
     ("main.tscn", '"_on_scored"', '"_on_died"', "error missing-handler main.tscn:19"),

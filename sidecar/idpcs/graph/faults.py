@@ -93,7 +93,8 @@ class Faults:
         if miss.rule in _MEMBER_RULES:
             if self._may_have_member(miss, path):
                 return None
-            return "note" if miss.owner == "any" and self._meets_native_code(path) else miss.severity
+            is_native = miss.owner == "any" and self._meets_native_code(path)
+            return "note" if is_native or self._asks_for(miss.name, path) else miss.severity
         if miss.rule == "missing-action":
             if (Kind.ACTION, miss.name) in self._declared or self._is_in_foreign_code(miss.name):
                 return None
@@ -191,11 +192,14 @@ class Faults:
             owners or self._is_in_foreign_code(miss.name)
         ):
             return True
-        # The script asks first, and the name is one that some class has.
-        return bool(owners) and any(
-            each.value == miss.name
+        return bool(owners) and self._asks_for(miss.name, path)
+
+    def _asks_for(self, name: str, path: str) -> bool:
+        """Whether the script tests for a member, as with has_method or `in`."""
+        return any(
+            each.value == name
             and (each.callee.startswith("has_") or script.code.startswith(" in ", each.span[1]))
-            for script in scripts
+            for script in self._snapshot.facts[path].outlines.values()
             for each in script.strings
         )
 
