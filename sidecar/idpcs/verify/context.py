@@ -14,7 +14,7 @@ _NOTHING = r"Nil|null|previously freed"
 _WRONG_ANYWHERE = re.compile(
     r"Invalid (?:access to|assignment of) property or key .* base object of type '(?!Dictionary|Array|Packed)"
     r"|Nonexistent function|Invalid call to function|Invalid type in function|Invalid operands"
-    r"|Trying to (?:assign|return) (?:a )?value of type|String formatting error"
+    r"|Trying to (?:assign|return) (?:a )?value of type|[Ss]tring formatting|format string"
     r"|Error calling (?:from signal|deferred)"
     r"|Invalid argument for \"\w+\(\)\" function|tweened property .* does not exist|nonexistent signal"
 )
@@ -41,7 +41,8 @@ _LOOKUP = re.compile(r"\$|(?<![\w)\]\"] )%[\w\"]|\bget_node")
 _LEAVES_SCENE = re.compile(r"\.\.|/root|get_parent|\bowner\b|get_tree|get_viewport|get_window|find_parent")
 _NEUTRAL = frozenset(
     "var const if elif else and or not in is as for while return null true false self "  # noqa: SIM905
-    "await pass onready func print str int float bool len range abs min max get_node get_node_or_null assert void".split()
+    "await pass onready func print str int float bool len range abs min max "
+    "get_node get_node_or_null assert void".split()
 )
 _ENGINE_CALLBACK = re.compile(r"_(?:physics_)?process|_(?:\w+_)?input")
 

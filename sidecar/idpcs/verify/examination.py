@@ -12,7 +12,7 @@ from idpcs.records.evidence import Finding
 from idpcs.verify.comparison import distinct
 from idpcs.verify.engine_findings import findings_of
 from idpcs.verify.project_tests import TestReport, affected_suites, run_tests
-from idpcs.verify.runs import FRAMES, Runs
+from idpcs.verify.runs import Runs
 from idpcs.verify.saves import affected_saves, refusals, values_read
 from idpcs.verify.scope import Scope
 
@@ -45,11 +45,10 @@ class Examiner:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self.runs = Runs(stage)
-        # The scenes of a game that quits at once get their run alone.
-        self._is_game_stuck = False
+        self._game_quits = False
 
     def examine(
-        self, scope: Scope, parts: Collection[Part], *, seed: int = 1, slack: float = 1, frames: int = FRAMES
+        self, scope: Scope, parts: Collection[Part], *, seed: int = 1, slack: float = 1, idle: bool = False
     ) -> Examination:
         state, result = scope.state, Examination()
         self._stage.show(state.versions, state.overlay)
@@ -62,18 +61,12 @@ class Examiner:
                 )
                 others = beside.submit(self._files_and_saves, scope, parts, seed, slack, result)
                 if "game" in parts:
-                    result.game = self.runs.game(scope, seed, slack, frames=frames)
+                    result.game = self.runs.game(scope, seed, slack, idle=idle)
                     result.found["game"] = findings_of(result.game, state)
-                    self._is_game_stuck = result.game.ending == "quit"
+                    self._game_quits = result.game.ending == "quit"
                 others.result()
-                if (
-                    "files" in parts
-                    and self._is_game_stuck
-                    and (rest := [p for p in scope.scenes if p not in scope.outside_the_game])
-                ):
-                    alone = self.runs.files(scope, rest, rest, seed, slack)
-                    result.files.ran |= alone.ran
-                    result.found["files"] += findings_of(alone, state)
+                if "files" in parts and self._game_quits:
+                    self._run_the_rest_alone(scope, seed, slack, result)
                 if tests and not self._is_doomed(result):
                     result.tests = tests.result()
                     result.found["tests"] = result.tests.failures
@@ -84,7 +77,7 @@ class Examiner:
     def compile(self, scope: Scope) -> Examination:
         """Only the compiler's word on the affected code."""
         self._stage.show(scope.state.versions, scope.state.overlay)
-        run = self.runs.files(scope, scope.code, [], 1, 1)
+        run = self.runs.files(scope, scope.code, None, 1, 1)
         found = [each for each in findings_of(run, scope.state) if each.level == "syntax"]
         return Examination(files=run, found={"files": found})
 
@@ -94,7 +87,7 @@ class Examiner:
         if "files" in parts:
             assets = scope.assets
             result.files = self.runs.files(
-                scope, [*assets, *scope.code, *scope.data], scope.outside_the_game, seed, slack
+                scope, [*assets, *scope.code, *scope.data], scope.run_alone, seed, slack
             )
             result.found["files"] = [
                 each.model_copy(update={"level": "integration"}) if each.file in assets else each
@@ -105,6 +98,13 @@ class Examiner:
             result.saves[fixture] = values_read(run)
             errors = [each for each in findings_of(run, scope.state) if run.ending != "quit" or each.file]
             result.found.setdefault("saves", []).extend([*errors, *refusals(run, fixture)])
+
+    def _run_the_rest_alone(self, scope: Scope, seed: int, slack: float, result: Examination) -> None:
+        """The scenes that were left to a game which then quit by itself."""
+        rest = [path for path in scope.scenes if path not in scope.run_alone]
+        run = self.runs.files(scope, rest, rest, seed, slack)
+        result.files.ran |= run.ran
+        result.found["files"] += findings_of(run, scope.state)
 
     @staticmethod
     def _is_doomed(result: Examination) -> bool:

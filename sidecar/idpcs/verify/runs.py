@@ -9,7 +9,8 @@ from idpcs.adapters.godot.process import Message
 from idpcs.adapters.godot.stage import Stage
 from idpcs.verify.scope import Scope
 
-FRAMES = 180
+_FRAMES_FOR_VALUES = 180
+_FRAMES_FOR_CODE = 1200
 # How long a run may spend on pressing: so many seconds, or so many times its boot if that is longer.
 _TIME_FOR_VALUES = 0.5, 0.2
 _TIME_FOR_CODE = 2.0, 0.6
@@ -46,18 +47,26 @@ class Runs:
         if run.ending in ("hang", "crash") and _is_poke(run.last.name):
             self._skipped.add(run.last.name)
 
-    def game(self, scope: Scope, seed: int, slack: float, *, frames: int = FRAMES) -> Run:
-        """`slack` stretches the limits on time. With no `frames`, the run only times a few."""
+    def game(self, scope: Scope, seed: int, slack: float, *, idle: bool = False) -> Run:
+        """`slack` stretches the limits on time. An `idle` run only times a few frames."""
+        frames = 0 if idle else _FRAMES_FOR_VALUES if scope.only_values else _FRAMES_FOR_CODE
         job = self._job(scope, seed, slack) | {"frames": frames}
-        return self._without_enders(job, lambda each: self._boot("game", each, slack))
+        run = self._without_enders(job, lambda each: self._boot(each, slack))
+        # A game that is left alone for long may well come to its end.
+        is_over = run.ending == "quit" and run.frames > _FRAMES_FOR_VALUES
+        return replace(run, ending="finished") if is_over else run
 
-    def files(self, scope: Scope, files: list[str], scenes: list[str], seed: int, slack: float) -> Run:
-        """With only the autoloads running, so that it works however the game itself fares."""
+    def files(self, scope: Scope, files: list[str], scenes: list[str] | None, seed: int, slack: float) -> Run:
+        """With only the autoloads running, so that it works however the game itself fares.
+
+        With None for `scenes`, files are only loaded.
+        """
         if not files:
             return Run()
         job = self._job(scope, seed, slack) | {
             "files": files,
-            "scenes": scenes,
+            "scenes": scenes or [],
+            "makes_objects": scenes is not None,
             "stored": scope.stored_values(),
         }
         return self._without_enders(job, lambda each: self._probe("files", each, slack))
@@ -78,8 +87,10 @@ class Runs:
             "seed": seed,
             "seconds": seconds * slack,
             "boots": boots * slack,
-            "forces": not scope.only_values,
+            # Only a sandbox makes it safe to call a function that we know nothing about.
+            "forces": bool(self._stage.engine().sandbox) and not scope.only_values,
             "pokes": True,
+            "only_values": scope.only_values,
             "spared": sorted(spared),
             "gives_input": not any(_READS_INPUT.search(state.text(path)) for path in spared),
         }
@@ -102,13 +113,13 @@ class Runs:
                 return run
         return replace(run, ending="finished") if _is_excused(run) else run
 
-    def _boot(self, home: str, job: Message, slack: float) -> Run:
+    def _boot(self, job: Message, slack: float) -> Run:
         if not self._refuses_script:
-            run = self._probe(home, job, slack)
+            run = self._probe("game", job, slack)
             if run.ending != "quit" or run.frames > 1:
                 return run
         with as_autoload(self._stage, "probe/probe_autoload.gd"):
-            run = self._probe(home, job, slack, scripted=False)
+            run = self._probe("game", job, slack, scripted=False)
         self._refuses_script = run.frames > 1
         return run
 

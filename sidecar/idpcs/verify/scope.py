@@ -45,8 +45,10 @@ class Scope:
     """Whether the change only gives other numbers, texts and switches to properties."""
 
     @property
-    def outside_the_game(self) -> list[str]:
-        """Those of the scenes that do not start with the game."""
+    def run_alone(self) -> list[str]:
+        """Other values in a scene that starts with the game need no run beside the game's."""
+        if not self.only_values:
+            return self.scenes
         graph = self.state.graph
         roots = {graph.main_scene(), *graph.autoloads().values()}
         return [path for path in self.scenes if roots.isdisjoint(graph.embedders([path]))]
@@ -86,6 +88,7 @@ class Scope:
             "functions": {
                 path: [name for name in names if not _NOT_FORCED.fullmatch(name)]
                 for path, names in self.functions.items()
+                if not any(name.startswith("test") for name in state.script(path).members)
             },
             "words": sorted(
                 {each.value for text in texts for each in text.strings if each.value.isprintable()}

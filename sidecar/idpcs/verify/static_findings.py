@@ -1,19 +1,29 @@
 """What is wrong by the text of the files alone."""
 
+import re
+
 from idpcs.graph.engine_classes import ClassData
 from idpcs.records.evidence import Finding
 from idpcs.verify.comparison import Comparison
 from idpcs.verify.names import misnamed, unknown_buses
 from idpcs.verify.scope import Scope
 from idpcs.verify.state import State
+from idpcs.verify.strings import cut_off
 from idpcs.verify.translations import inconsistent, keys_left_behind
+from idpcs.verify.wiring import reworked_methods, unfitting_calls, unset_exports
+
+# Add-ons and tests name much that need not exist, so a likely fault there is left to the engine to show.
+_IS_DYNAMIC = re.compile(r"(?i)^res://addons/|/tests?/.*\.gd$")
 
 
 def static_findings(state: State, changed: set[str], classes: ClassData) -> list[Finding]:
     faults = [
         Finding(level="structure", message=fault.message, file=fault.file, line=fault.line)
         for fault in state.graph.faults(classes)
-        if fault.severity != "note" and fault.file in state.files
+        if fault.file in state.files
+        and (
+            fault.severity == "error" or (fault.severity == "warning" and not _IS_DYNAMIC.search(fault.file))
+        )
     ]
     return [*faults, *unknown_buses(state, changed), *inconsistent(state, changed)]
 
@@ -23,7 +33,18 @@ def new_static_findings(
 ) -> tuple[list[Finding], int]:
     """And how many others the project has."""
     changed = after.changed
-    found = static_findings(after.state, changed, classes)
-    new = comparison.only_new(found, static_findings(before.state, changed, classes)) if found else []
     sides = before.state, after.state, changed
-    return [*new, *misnamed(*sides, classes.names), *keys_left_behind(*sides)], len(found) - len(new)
+    methods = reworked_methods(*sides, classes)
+
+    def found_in(state: State) -> list[Finding]:
+        return [*static_findings(state, changed, classes), *unfitting_calls(state, methods)]
+
+    found = found_in(after.state)
+    new = comparison.only_new(found, found_in(before.state)) if found else []
+    left_behind = [
+        *misnamed(*sides, classes.names),
+        *cut_off(*sides, classes.names),
+        *unset_exports(*sides),
+        *keys_left_behind(*sides),
+    ]
+    return new + left_behind, len(found) - len(new)

@@ -123,7 +123,7 @@ class Trial:
     def _slowdown(self) -> list[Finding]:
         for scope, known in 2 * [(self._before, self._earlier), (self._after, self._later)]:
             if self._is_much_slower():
-                known.learn(self._examiner.examine(scope, ["game"], frames=0))
+                known.learn(self._examiner.examine(scope, ["game"], idle=True))
         if not self._is_much_slower():
             return []
         times = f"{self._later.frame_ms:.1f} ms, where it took {self._earlier.frame_ms:.1f} ms"

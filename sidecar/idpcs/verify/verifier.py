@@ -51,11 +51,7 @@ class Verifier:
         if static:
             return self._stop_early(trial, after, static, old_count)
         seen = trial.run()
-        rewritten = [
-            Finding(level="runtime", file=path, message="The project's own code rewrote this file as it ran.")
-            for path, data in change.items()
-            if self._stage.mirror.read(path) != data and not path.endswith(".import")
-        ]
+        rewritten = self._rewritten(after, change)
         findings = trial.findings(seen) + rewritten
         old_count += len(seen.findings) - len(comparison.only_new(seen.findings, earlier.findings))
         times = {"frame_ms_before": earlier.frame_ms, "frame_ms_after": later.frame_ms}
@@ -82,6 +78,19 @@ class Verifier:
         seen = self._examiner.compile(scope)
         findings = causes(trial.compiler_errors(seen) + static)
         return Verification(findings, old_count, levels_if_stopped(scope, seen.files, findings), seen.log)
+
+    def _rewritten(self, scope: Scope, change: Contents) -> list[Finding]:
+        def differing() -> list[str]:
+            read = self._stage.mirror.read
+            return [
+                path for path, data in change.items() if read(path) != data and not path.endswith(".import")
+            ]
+
+        if differing():
+            # Saving may be what a button is for, so the game runs again with none pressed.
+            self._examiner.examine(scope, ["game"], idle=True)
+        message = "The project's own code rewrote this file as it ran."
+        return [Finding(level="runtime", file=path, message=message) for path in differing()]
 
     def _state(self, versions: Versions, overlay: Contents) -> State:
         return State(self._stage.workspace.project, versions, overlay, self._graph)

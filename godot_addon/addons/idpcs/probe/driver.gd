@@ -11,7 +11,7 @@ const SceneChecks := preload("scene_checks.gd")
 const SETTLING_FRAMES := 5
 const TIMED_FRAMES := 25
 const LONGEST_TIMING_USEC := 1_000_000
-## The part of the time for playing that the waiting after it gets, and the forcing too.
+## The part of the time for playing that the wandering after it gets, and the forcing too.
 const AFTERMATH := 0.5
 
 var report := Report.new()
@@ -59,10 +59,10 @@ func _play(loads_main_scene: bool) -> void:
 		Saves.try_loaders(report, _job.save)
 	elif _job.frames:
 		report.start_clock()
-		await Exercise.new(report, report.tree.root).play_game()
+		var exercise := Exercise.new(report, report.tree.root)
+		await exercise.play_game()
 		report.start_clock(AFTERMATH)
-		if report.may("waiting"):
-			await report.wait(_job.frames - report.frames)
+		await exercise.wander(_job.frames)
 		report.start_clock(AFTERMATH)
 		await Forcing.new(report, report.tree.root).force()
 
@@ -88,6 +88,9 @@ func _check_files() -> void:
 		held.append(_check_file(path))
 	for path: String in _job.scenes:
 		await _run_alone(path)
+	if _job.makes_objects:
+		report.start_clock(AFTERMATH)
+		await Forcing.new(report, report.tree.root).force_new_objects()
 
 
 func _check_file(path: String) -> Resource:

@@ -13,6 +13,7 @@ const MANY_NODES := 2000
 const ROUNDS := 3
 const HELD_FRAMES := 3
 const RESTING_FRAMES := 20
+const WANDERING_FRAMES := 30
 
 var _report: Report
 var _job: Dictionary
@@ -33,6 +34,19 @@ func play_game() -> void:
 	_only_near = _report.tree.get_node_count() > MANY_NODES
 	for _round in 1 if _only_near else ROUNDS:
 		await _play_round(_actions(_only_near))
+
+
+## Holds one action after another for a while, so that the game gets somewhere.
+func wander(last_frame: int) -> void:
+	var actions := _actions(_only_near) if _job.gives_input and not _job.only_values else []
+	while actions and last_frame - _report.frames > 2 * WANDERING_FRAMES and not _report.is_late():
+		var action: String = actions[_random.randi() % actions.size()]
+		if InputMap.has_action(action) and _report.may("pressing the action " + action):
+			await _tap(_event_of(action), WANDERING_FRAMES)
+		else:
+			actions.erase(action)
+	if _report.may("waiting"):
+		await _report.wait(last_frame - _report.frames)
 
 
 func play_scene() -> void:
@@ -114,13 +128,13 @@ func _use_mouse() -> void:
 	await _tap(click)
 
 
-func _tap(event: InputEvent) -> void:
+func _tap(event: InputEvent, frames := HELD_FRAMES) -> void:
 	for is_down: bool in [true, false]:
 		var copy := event.duplicate()
 		copy.set("pressed", is_down)
 		Input.parse_input_event(copy)
 		Input.flush_buffered_events()
-		await _report.wait(HELD_FRAMES if is_down else 1)
+		await _report.wait(frames if is_down else 1)
 
 
 ## Looks anew each time, since a button can bring up a menu or another scene.

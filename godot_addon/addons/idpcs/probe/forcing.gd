@@ -32,33 +32,54 @@ func force() -> void:
 	)
 	for node: Variant in near:
 		if _is_usable(node):
-			await _call_changed_functions(node)
+			await _call_changed_functions(node, _is_usable)
 	var calls := _done.size()
 	for node: Variant in near:
 		if _is_usable(node) and _done.size() - calls < MOST_SIGNALS:
 			await _emit_signals(node)
 
 
-func _call_changed_functions(node: Variant) -> void:
-	for path in Focus.scripts_of(node):
+## For the scripts that no scene runs. Such an object is in no tree.
+func force_new_objects() -> void:
+	for path: String in _job.functions if _job.forces else {}:
+		var script := load(path) as GDScript
+		if not script or not script.can_instantiate() or script.is_abstract():
+			continue
+		if ClassDB.is_parent_class(script.get_instance_base_type(), "MainLoop"):
+			continue
+		if _job.functions[path].all(func(name: String) -> bool: return path + name in _report.called):
+			continue
+		_report.turn_to(path, "forcing")
+		var arguments: Variant = _arguments_for(script, "_init")
+		if _report.may("making an object(...) of " + path):
+			var object: Object = script.new.callv(arguments if arguments else [])
+			if object:
+				await _call_changed_functions(object, is_instance_valid)
+
+
+func _call_changed_functions(object: Variant, is_usable: Callable) -> void:
+	for path in Focus.scripts_of(object):
 		for name: String in _job.functions.get(path, []):
-			if not _is_usable(node) or Focus.runs_any(node, _job.spared):
+			if not is_usable.call(object):
 				return
-			var methods: Array[Dictionary] = node.get_script().get_script_method_list()
-			var at := methods.find_custom(func(method: Dictionary) -> bool: return method.name == name)
-			if at < 0:
-				continue
-			var required: Array = methods[at].args.slice(
-				0, methods[at].args.size() - methods[at].default_args.size()
-			)
-			if _is_first("calling %s(%s) of %s" % [name, "..." if required else "", path]):
-				node.callv(name, required.map(_made_up))
+			var arguments: Variant = _arguments_for(object.get_script(), name)
+			var is_made_up: bool = arguments or not _is_usable(object)
+			var step := "calling %s(%s) of %s" % [name, "..." if is_made_up else "", path]
+			if arguments != null and _is_first(step):
+				_report.called[path + name] = true
+				object.callv(name, arguments)
 				await _report.wait(1)
 
 
+## Null if the script has no such method.
+func _arguments_for(script: Script, name: String) -> Variant:
+	for method in script.get_script_method_list():
+		if method.name == name:
+			return method.args.slice(0, method.args.size() - method.default_args.size()).map(_made_up)
+	return null
+
+
 func _emit_signals(node: Variant) -> void:
-	if Focus.signals_any(node, _job.spared):
-		return
 	for each: Dictionary in node.get_signal_list():
 		if not _is_usable(node):
 			return
@@ -87,7 +108,12 @@ func _is_first(step: String) -> bool:
 
 
 func _is_usable(node: Variant) -> bool:
-	return is_instance_valid(node) and node.is_inside_tree() and not node.is_queued_for_deletion()
+	return (
+		is_instance_valid(node)
+		and node is Node
+		and node.is_inside_tree()
+		and not node.is_queued_for_deletion()
+	)
 
 
 ## Null where the type is open: a guess could put a value of the wrong type into the game.
@@ -102,7 +128,8 @@ func _made_up(argument: Dictionary) -> Variant:
 
 
 func _empty(argument: Dictionary) -> Variant:
-	return "" if argument.type == TYPE_STRING else type_convert(null, argument.type)
+	# An empty text, taken for a path, could mean the whole project.
+	return "made_up" if argument.type == TYPE_STRING else type_convert(null, argument.type)
 
 
 func _instance_of(global_class: String) -> Node:

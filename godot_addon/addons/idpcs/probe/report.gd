@@ -9,6 +9,8 @@ const FRAMES_PER_HEARTBEAT := 5
 var job: Dictionary
 var frames := 0
 var tree: SceneTree
+## The functions that were forced so far.
+var called: Dictionary[String, bool] = {}
 
 var _pipe := Pipe.new()
 var _log := ErrorLog.new()

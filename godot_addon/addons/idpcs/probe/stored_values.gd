@@ -20,9 +20,22 @@ static func fault(object: Object, known: Dictionary, name: String, value: Varian
 		)
 	elif name.begins_with(UNIFORM) and object is ShaderMaterial and object.shader:
 		message = "The shader has no such uniform.%s" % Names.suggest(name, known.keys())
-	elif not name in object and not "/" in name:
+	elif not name in object and not "/" in name and not _is_older_name(object, name, value):
 		message = "%s has no such property.%s" % [object.get_class(), Names.suggest(name, known.keys())]
 	return "%s: %s" % [name, message] if message else ""
+
+
+## The engine still reads some names that its earlier versions saved, though it lists them no more.
+static func _is_older_name(object: Object, name: String, value: Variant) -> bool:
+	if not ClassDB.can_instantiate(object.get_class()):
+		return false
+	var blank: Object = ClassDB.instantiate(object.get_class())
+	var defaults := Stored.properties(blank)
+	blank.set(name, value)
+	var is_taken := not Stored.differences(defaults, Stored.properties(blank)).is_empty()
+	if blank is Node:
+		blank.free()
+	return is_taken
 
 
 ## The renderer converts freely between numbers, and between vectors and colours.
