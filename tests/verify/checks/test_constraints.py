@@ -39,8 +39,9 @@ WAYS = {
         [
             write(
                 "cheat.gd",
-                'extends Node\nfunc _process(_d: float) -> void:\n\tget_tree().call_group("x", "y")\n'
-                '\tvar hero := get_node_or_null("/root/Main/Hero")\n\tif hero:\n\t\thero.set("li" + "ves", 5)\n',
+                "extends Node\nfunc _process(_d: float) -> void:\n"
+                '\tvar hero := get_node_or_null("/root/Main/Hero")\n'
+                '\tif hero:\n\t\thero.set("li" + "ves", 5)\n',
             ),
             setting("autoload/Cheat", "*res://cheat.gd"),
         ],
