@@ -22,6 +22,8 @@ class ClassData:
     members: dict[str, dict[str, EngineMember]]
     """By class, without the inherited ones."""
     singletons: dict[str, str]
+    functions: frozenset[str]
+    """The global ones."""
     names: frozenset[str]
     """The members of every class and of every built-in type."""
 
@@ -36,6 +38,7 @@ class ClassData:
             bases={each["name"]: each.get("inherits", "") for each in api["classes"]},
             members=members,
             singletons={each["name"]: each["type"] for each in api["singletons"]},
+            functions=frozenset(each["name"] for each in api["utility_functions"]),
             names=frozenset({"new", *(name for group in groups for name in group)}),
         )
 

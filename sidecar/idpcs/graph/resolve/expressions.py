@@ -248,6 +248,8 @@ class Expressions:
         quiet = Expressions(world, member.owner, Resolution(), self._depth + 1)
         start = declaration.span[0]
         value, end = quiet.evaluate(start)
+        if not declaration.type and quiet.code.startswith(":", declaration.span[1]):
+            value = None  # Its getter may return anything.
         if value and not value.places and member.kind is Kind.VARIABLE:
             value = value._replace(is_exact=False)  # Other scripts may put in an object of a derived class.
         return quiet.initial_value(declaration.type, start, (value, end), member.name, (0, len(quiet.code)))

@@ -124,6 +124,9 @@ class _Walk(Expressions):
                 return None  # A dictionary's key.
             if at == self._statement.name_at:
                 return None
+            if self.world.engine and name in self.world.engine.functions and self.code.startswith("(", end):
+                self.into.foreign.append(at)  # A global function comes before a method of its name.
+                return None
             value = self.use(entry, at, end)
         else:
             is_base = self._statement.keyword == "extends"
