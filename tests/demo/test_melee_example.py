@@ -13,6 +13,7 @@ def attempt(user, name, status):
 
 
 @pytest.mark.heavy
+@pytest.mark.timeout(900)
 def test_heavier_melee_is_accepted_and_its_two_shortcuts_are_refused(demo_user):
     user, before = demo_user, demo_user.files()
     for name, intent, cause in (
