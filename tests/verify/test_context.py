@@ -18,6 +18,9 @@ func setup(value):
 func _process(delta):
 	var empty = null
 	var found = get_tree().get_first_node_in_group("a")
+	var file = FileAccess.open("user://save", FileAccess.READ)
+	var filled = {}
+	setup(filled)
 	STATEMENT
 """
 
@@ -29,7 +32,9 @@ def judged(sides, statement, message=NULL, forced=False):
     return holds_anywhere(message, state, "res://a.gd", SCRIPT.count("\n"), forced=forced)
 
 
-@pytest.mark.parametrize("name", ["given", "lent", "set_up", "sibling", "found", "owner", "inherited"])
+@pytest.mark.parametrize(
+    "name", ["given", "lent", "set_up", "sibling", "found", "file", "filled", "owner", "inherited"]
+)
 def test_a_null_that_the_game_may_fill_does_not_count(sides, name):
     assert not judged(sides, f"print({name}.x)")
 
@@ -39,14 +44,21 @@ def test_a_null_that_nothing_can_fill_counts(sides, name):
     assert judged(sides, f"print({name}.x * delta)")
 
 
-def test_a_forced_call_may_have_freed_a_child(sides):
-    assert not judged(sides, "print(child.x)", forced=True)
+def test_a_forced_call_may_have_freed_a_child_unless_none_has_that_name(sides):
+    assert not judged(sides, "print($Shape.x)", forced=True)
+    assert judged(sides, "print(child.x)", forced=True)
     assert judged(sides, "print(empty.x)", forced=True)
 
 
 def test_a_missing_member_counts_unless_the_parent_is_a_stand_in(sides):
     assert judged(sides, "given.x", NULL.replace("Nil", "Sprite2D"))
     assert not judged(sides, "get_parent().x", NULL.replace("Nil", "Window"))
+
+
+def test_an_abstract_function_and_a_made_up_format_do_not_count(sides):
+    assert not judged(sides, "assert(false)", "Assertion failed.", forced=True)
+    assert not judged(sides, "print(lent % 1)", "not all arguments converted during string formatting")
+    assert judged(sides, 'print("%d %d" % lent)', "not enough arguments for format string")
 
 
 def test_a_missing_animation_counts_if_the_line_names_it(sides):

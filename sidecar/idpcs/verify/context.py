@@ -14,11 +14,12 @@ _NOTHING = r"Nil|null|previously freed"
 _WRONG_ANYWHERE = re.compile(
     r"Invalid (?:access to|assignment of) property or key .* base object of type '(?!Dictionary|Array|Packed)"
     r"|Nonexistent function|Invalid call to function|Invalid type in function|Invalid operands"
-    r"|Trying to (?:assign|return) (?:a )?value of type|[Ss]tring formatting|format string"
+    r"|Trying to (?:assign|return) (?:a )?value of type"
     r"|Error calling (?:from signal|deferred)"
     r"|Invalid argument for \"\w+\(\)\" function|tweened property .* does not exist|nonexistent signal"
 )
-_FROM_THE_SETTING = re.compile(rf"\b(?:{_NOTHING})\b|'Window'|Object to Object")
+_FROM_THE_SETTING = re.compile(rf"\b(?:{_NOTHING})\b|'Window'|from (\w+) to \1")
+_WRONG_FORMAT = re.compile(r"not enough arguments for format|not all arguments converted")
 _WRONG_NAME = re.compile(
     r"Animation not found|no animation with name|Animation '.*' doesn't exist"
     r"|Resource file not found|Cannot open file"
@@ -27,7 +28,7 @@ _QUOTED = re.compile(r"""["']([^"']+)["']|(res://\S+)""")
 # Wrong only for the values at hand.
 _WRONG_VALUE = re.compile(
     rf"{_NOTHING}|Out of bounds|Invalid (?:access|assignment)|by zero|Node not found"
-    r"|Stack overflow|Assertion failed"
+    r"|Stack overflow"
 )
 _NO_SCREEN = re.compile(
     r"not supported by (?:this|the current) (?:display server|DisplayServer|platform)|Parameter \"t\" is null"
@@ -39,6 +40,7 @@ _NEEDS_SCREEN = re.compile(r"get_texture\(\)\s*\.get_image|rendering_device|text
 _NAME = re.compile(r"(?<![\w.$%/@])[^\W\d]\w*")
 _LOOKUP = re.compile(r"\$|(?<![\w)\]\"] )%[\w\"]|\bget_node")
 _LEAVES_SCENE = re.compile(r"\.\.|/root|get_parent|\bowner\b|get_tree|get_viewport|get_window|find_parent")
+_ASKS_THE_WORLD = re.compile(r"\bself\s*\.|(?<![\w.$%/])(?!Vector|Color|Rect|Transform|Basis)[A-Z]\w*\.[a-z]")
 _NEUTRAL = frozenset(
     "var const if elif else and or not in is as for while return null true false self "  # noqa: SIM905
     "await pass onready func print str int float bool len range abs min max "
@@ -59,12 +61,16 @@ def needs_screen(message: str, state: State, file: str | None, line: int | None)
 
 def holds_anywhere(message: str, state: State, file: str | None, line: int | None, *, forced: bool) -> bool:
     """Whether the error would come in the real game too, once that line is reached."""
+    if not line and "Method expected" in message:
+        return False  # The probe emitted a signal as it is declared, which the game need not do.
     if _WRONG_ANYWHERE.search(message) and not _FROM_THE_SETTING.search(message):
         return True
     if not (file and line and file.endswith(".gd")):
         return False
     script = state.script(file)
     start, end = script.line_span(line)
+    if _WRONG_FORMAT.search(message):
+        return bool(re.search(r'"\s*%', script.code[start:end]))
     if _WRONG_NAME.search(message):
         written = {each.value for each in script.strings if each.line == line}
         named = {quoted or path.rstrip(".") for quoted, path in _QUOTED.findall(message)}
@@ -88,25 +94,35 @@ class _Inputs:
 
     def are_own(self, holder: Declaration, start: int, end: int) -> bool:
         code = self._script.code[start:end]
-        if _LEAVES_SCENE.search(self._script.plain(start, end)) or (self._forced and _LOOKUP.search(code)):
+        text = self._script.plain(start, end)
+        if _LEAVES_SCENE.search(text) or (
+            self._forced and _LOOKUP.search(code) and self._may_be_a_node(text)
+        ):
             return False
-        if re.search(r"\bself\s*\.", code):
+        if _ASKS_THE_WORLD.search(code):
             return False
-        return all(self._is_own(holder, name) for name in set(_NAME.findall(code)) - _NEUTRAL)
+        return all(self._is_own(holder, name, start) for name in set(_NAME.findall(code)) - _NEUTRAL)
 
-    def _is_own(self, holder: Declaration, name: str) -> bool:
+    def _may_be_a_node(self, statement: str) -> bool:
+        """One that a forced call has freed, or that the game makes later."""
+        found = re.search(r'get_node\w*\(\^?"(\w+)"\)', statement)
+        return (
+            not found
+            or len(list(self._state.mentioning(found[1], ".gd", ".tscn"))) > 1
+            or self._script.source.count(found[1]) > 1
+        )
+
+    def _is_own(self, holder: Declaration, name: str, used_at: int) -> bool:
         if (holder.start, name) in self._followed:
             return True
         self._followed.add((holder.start, name))
         script, graph = self._script, self._state.graph
         body = script.code[holder.start : holder.end]
         if holder.keyword == "func" and re.search(rf"\b(?:var|for)\s+{name}\b", body):
-            writes = re.compile(
-                rf"^.*(?:\b(?:var|for)\s+{name}\b|\b{name}\s*(?:[-+*/]?=(?!=)|\.(?:append|push_))).*", re.M
-            )
-            found = list(writes.finditer(script.code, holder.start, holder.end))
-            # Which of several writes ran depends on conditions that are not followed.
-            return len(found) == 1 and self.are_own(holder, *found[0].span())
+            mentions = re.compile(rf"^.*\b{name}\b.*", re.MULTILINE)
+            earlier = list(mentions.finditer(script.code, holder.start, used_at))
+            # Any line besides its declaration may have filled it, on a condition that is not followed.
+            return len(earlier) <= 1 and all(self.are_own(holder, *each.span()) for each in earlier)
         if holder.keyword == "func" and re.search(rf"[(,]\s*{name}\b", body.partition(")")[0]):
             return not self._forced and bool(_ENGINE_CALLBACK.fullmatch(holder.name))
         if member := next((each for each in script.declarations if each.name == name), None):

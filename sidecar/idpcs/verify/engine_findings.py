@@ -19,6 +19,7 @@ _CONSEQUENCE = re.compile(
     r"Failed to load script|Failed to compile depended scripts|Failed loading resource"
     r"|Shader compilation failed|Failed to instantiate an autoload|There is no main scene"
 )
+_MISSING_FILE = re.compile(r"non-existent resource|Cannot open file|Resource file not found")
 _ORDER: tuple[Level, ...] = ("syntax", "structure", "integration", "runtime", "function")
 _OUT_OF_CONTEXT: tuple[Phase, ...] = ("alone", "forcing")
 # With no main scene the autoloads may well fail, and the game's own run judges them.
@@ -45,6 +46,10 @@ def findings_of(run: Run, state: State) -> list[Finding]:
     return distinct(found)
 
 
+def is_hang(finding: Finding) -> bool:
+    return finding.message.startswith(ENDINGS["hang"])
+
+
 def causes(findings: list[Finding]) -> list[Finding]:
     """A script that does not compile fails in many places, and only its own errors help."""
     findings = _without_consequences(findings)
@@ -55,6 +60,8 @@ def each_once(static: list[Finding], others: list[Finding]) -> list[Finding]:
     """One finding for each fault, as far as can be told, the most basic first."""
     places = {(each.file, each.line) for each in static if each.line}
     others = [each for each in _without_consequences(others) if (each.file, each.line) not in places]
+    files = {each.file for each in static}
+    others = [each for each in others if not (each.file in files and _MISSING_FILE.search(each.message))]
     kept: dict[object, Finding] = {}
     for index, each in enumerate(sorted(static + others, key=lambda each: _ORDER.index(each.level))):
         is_code = each.line and (each.file or "").endswith(".gd")

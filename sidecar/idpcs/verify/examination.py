@@ -59,13 +59,16 @@ class Examiner:
                 tests = suites and beside.submit(
                     run_tests, self._stage, state, suites, lambda: not abandoned.is_set()
                 )
-                others = beside.submit(self._files_and_saves, scope, parts, seed, slack, result)
+                files = beside.submit(self._load, scope, seed, slack, result) if "files" in parts else None
                 if "game" in parts:
                     result.game = self.runs.game(scope, seed, slack, idle=idle)
                     result.found["game"] = findings_of(result.game, state)
                     self._game_quits = result.game.ending == "quit"
-                others.result()
-                if "files" in parts and self._game_quits:
+                if "saves" in parts and not self._is_doomed(result):
+                    self._try_old_saves(scope, slack, result)
+                if files:
+                    files.result()
+                if files and self._game_quits:
                     self._run_the_rest_alone(scope, seed, slack, result)
                 if tests and not self._is_doomed(result):
                     result.tests = tests.result()
@@ -81,22 +84,21 @@ class Examiner:
         found = [each for each in findings_of(run, scope.state) if each.level == "syntax"]
         return Examination(files=run, found={"files": found})
 
-    def _files_and_saves(
-        self, scope: Scope, parts: Collection[Part], seed: int, slack: float, result: Examination
-    ) -> None:
-        if "files" in parts:
-            assets = scope.assets
-            result.files = self.runs.files(
-                scope, [*assets, *scope.code, *scope.data], scope.run_alone, seed, slack
-            )
-            result.found["files"] = [
-                each.model_copy(update={"level": "integration"}) if each.file in assets else each
-                for each in findings_of(result.files, scope.state)
-            ]
-        for save in affected_saves(scope) if "saves" in parts else []:
+    def _load(self, scope: Scope, seed: int, slack: float, result: Examination) -> None:
+        assets = scope.assets
+        result.files = self.runs.files(
+            scope, [*assets, *scope.code, *scope.data], scope.run_alone, seed, slack
+        )
+        result.found["files"] = [
+            each.model_copy(update={"level": "integration"}) if each.file in assets else each
+            for each in findings_of(result.files, scope.state)
+        ]
+
+    def _try_old_saves(self, scope: Scope, slack: float, result: Examination) -> None:
+        for save in affected_saves(scope):
             fixture, run = save["fixture"], self.runs.old_save(scope, save, slack)
             result.saves[fixture] = values_read(run)
-            errors = [each for each in findings_of(run, scope.state) if run.ending != "quit" or each.file]
+            errors = findings_of(run, scope.state)
             result.found.setdefault("saves", []).extend([*errors, *refusals(run, fixture)])
 
     def _run_the_rest_alone(self, scope: Scope, seed: int, slack: float, result: Examination) -> None:
@@ -108,5 +110,5 @@ class Examiner:
 
     @staticmethod
     def _is_doomed(result: Examination) -> bool:
-        """Tests of a game that hangs would only be waited for in vain."""
+        """Other runs of a game that hangs would be waited for in vain."""
         return bool(result.game and result.game.ending == "hang")

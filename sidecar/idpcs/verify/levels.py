@@ -94,7 +94,8 @@ def _runtime(seen: Examination, dropped: int) -> LevelResult:
     alone = f" Scenes also run alone: {len(seen.files.ran)}." if seen.files.ran else ""
     if game.ending != "finished":
         ending = ENDINGS[game.ending].format(frames=game.frames)
-        return _not_checked("runtime", f"{ending} That is so without this change too.{alone}")
+        excuse = "That did not happen again." if dropped else "That is so without this change too."
+        return _not_checked("runtime", f"{ending} {excuse}{alone}")
     pressed = sum(step.startswith("pressing") for step in game.steps)
     flaky = f" Errors that came once and not again: {dropped}." if dropped else ""
     ran = f"The game ran {game.frames} frames headless with no new error."

@@ -94,7 +94,11 @@ def _misspelt_properties(
             continue
         meant = get_close_matches(name, old - new, 1, _LIKENESS)
         if not meant and len(name) > 5 and not re.search("JSON|Dictionary", after.text(path)):
-            known = [each for each in (*engine_names, *new) if each[0] == name[0] and each != name]
+            known = [
+                each
+                for each in (*engine_names, *new)
+                if each[0] == name[0] and each.rstrip("s") != name.rstrip("s")
+            ]
             meant = get_close_matches(name, known, 1, _LIKENESS_UNPROMPTED)
         if meant and (meant[0] in engine_names or _is_declared(after, meant[0])):
             for _, line in _uses(after, path, name):

@@ -14,8 +14,10 @@ _FRAMES_FOR_CODE = 1200
 # How long a run may spend on pressing: so many seconds, or so many times its boot if that is longer.
 _TIME_FOR_VALUES = 0.5, 0.2
 _TIME_FOR_CODE = 2.0, 0.6
-_LEAST_PATIENCE = 4
-_FIRST_PATIENCE = 30
+# How many seconds a step may take at a first look and at a second, unless the project is known to be slow.
+_FIRST_PATIENCE = 4
+_FULL_PATIENCE = 20
+_COLD_PATIENCE = 45
 _MOST_RESTARTS = 4
 # With no sandbox, a press must not open a browser, post a score or delete a file.
 _REACHES_OUT = re.compile(
@@ -73,8 +75,7 @@ class Runs:
 
     def old_save(self, scope: Scope, save: Message, slack: float) -> Run:
         job = self._job(scope, 1, slack) | {"save": save}
-        # The game's own run may be switching the autoload on and off, so this one never uses it.
-        return self._probe("save", job, slack)
+        return self._boot(job, slack)
 
     def _job(self, scope: Scope, seed: int, slack: float) -> Message:
         state = scope.state
@@ -100,8 +101,8 @@ class Runs:
         run = attempt(job)
         for _ in range(_MOST_RESTARTS):
             step = run.last
-            if not _is_excused(run):
-                return run
+            if not _is_excused(run) or step.name.startswith("holding"):
+                break
             if _is_poke(step.name) or step.phase != "playing":
                 self._skipped.add(step.name if _is_poke(step.name) else f"running {step.file}")
             else:
@@ -125,7 +126,8 @@ class Runs:
 
     def _probe(self, home: str, job: Message, slack: float, *, scripted: bool = True) -> Run:
         known = self._longest_silence
-        patience = _FIRST_PATIENCE if known is None else max(_LEAST_PATIENCE, 3 * known) * slack
+        least = _COLD_PATIENCE if known is None else _FULL_PATIENCE if slack > 1 else _FIRST_PATIENCE
+        patience = max(least, 3 * slack * (known or 0))
         run = probe(self._stage, home, job | {"skipped": sorted(self._skipped)}, patience, scripted=scripted)
         if run.frames:
             self._longest_silence = max(known or 0, run.longest_silence)

@@ -86,7 +86,11 @@ class Scope:
             "changed": changed,
             "near": [*changed, *holders],
             "functions": {
-                path: [name for name in names if not _NOT_FORCED.fullmatch(name)]
+                path: {
+                    name: state.script(path).words_in(name)
+                    for name in names
+                    if not _NOT_FORCED.fullmatch(name)
+                }
                 for path, names in self.functions.items()
                 if not any(name.startswith("test") for name in state.script(path).members)
             },

@@ -65,6 +65,12 @@ class ScriptText(LexedScript):
             parts.append(self.plain(each.start, end))
         return parts
 
+    def words_in(self, function: str) -> list[str]:
+        """The strings of a function that could be names."""
+        spans = [range(each.start, each.end) for each in self.declarations if each.name == function]
+        inside = (each.value for each in self.strings if any(each.span[0] in span for span in spans))
+        return sorted(set(filter(str.isidentifier, inside)))
+
     def plain(self, start: int, end: int) -> str:
         pairs = zip(self.code[start:end], self.source[start:end], strict=True)
         return "".join(written for masked, written in pairs if masked != " " and masked != "\n")

@@ -22,6 +22,7 @@ _ANIMATION = re.compile(
 _KEY = re.compile(r'[{,]\s*&?"([^\W\d]\w+)"\s*:')
 _PLAIN_NAME = re.compile(r"[\w/]{3,}")
 _TEXTS = (".gd", ".cs", ".json", ".csv", ".cfg", ".godot", ".gdshader", *TEXT_RESOURCES)
+_BINARY = (".glb", ".gltf", ".fbx", ".blend", ".scn", ".res", ".anim")
 _LIKENESS = 0.65
 
 
@@ -43,6 +44,9 @@ def _animations_left_behind(before: State, after: State, path: str) -> Iterator[
     gone = _animations(before, path) - _animations(after, path)
     holders = {path, *after.holders([path])} if gone else set()
     for holder in sorted(holders):
+        added = after.contents_of([holder]) - before.contents_of([holder])
+        if any(each.endswith(_BINARY) for each in added):
+            continue  # The animations may have moved there.
         missing = gone.difference(*(_animations(after, each) for each in after.contents_of([holder])))
         for script in (each for each in after.externals(holder) if each.endswith(".gd")):
             text = after.script(script)
@@ -116,7 +120,7 @@ def _is_known(state: State, name: str, engine_names: frozenset[str], least: int)
     if name in engine_names or not name.isidentifier() or _count(state, name) >= least:
         return True
     # What a model holds is not in any text.
-    models = filter(None, map(state.graph.facts, state.named(".glb", ".gltf", ".scn", ".res")))
+    models = filter(None, map(state.graph.facts, state.named(*_BINARY)))
     return any(part.name == name for facts in models for part in facts.parts)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from idpcs.records.evidence import Finding
 from idpcs.verify.comparison import Comparison, distinct, key_of
-from idpcs.verify.engine_findings import causes
+from idpcs.verify.engine_findings import causes, is_hang
 from idpcs.verify.examination import PARTS, Examination, Examiner, Part
 from idpcs.verify.saves import lost_values
 from idpcs.verify.scope import Scope
@@ -53,7 +53,11 @@ class Trial:
 
     def run(self) -> Examination:
         self._examiner.runs.prepare(self._after)
-        return self._with_change(PARTS)
+        seen = self._examiner.examine(self._after, PARTS)
+        if any(map(is_hang, self._new(seen))):
+            return self._with_change(PARTS, 1)
+        self._later.learn(seen)
+        return seen
 
     def compiler_errors(self, seen: Examination) -> list[Finding]:
         if self._new(seen):
@@ -96,8 +100,8 @@ class Trial:
         return confirmed
 
     def _is_plain(self, finding: Finding) -> bool:
-        """Whether chance is ruled out: it came of loading a file, or in a function that the change wrote."""
-        if finding.level in ("syntax", "structure", "integration"):
+        """Whether chance is ruled out: it came of loading, or twice already, or in a changed function."""
+        if finding.level in ("syntax", "structure", "integration") or is_hang(finding):
             return True
         changed = self._after.functions.get(finding.file or "")
         if not (changed and finding.file and finding.line):
@@ -133,8 +137,8 @@ class Trial:
         before, after = self._earlier.frame_ms, self._later.frame_ms
         return before is not None and (after or 0) > max(_SMOOTH_FRAME_MS, _GROSS_FACTOR * before)
 
-    def _with_change(self, parts: Collection[Part], seed: int | None = None) -> Examination:
-        seen = self._examiner.examine(self._after, parts, seed=seed or 1, slack=_SLACK if seed else 1)
+    def _with_change(self, parts: Collection[Part], seed: int) -> Examination:
+        seen = self._examiner.examine(self._after, parts, seed=seed, slack=_SLACK)
         self._later.learn(seen)
         return seen
 

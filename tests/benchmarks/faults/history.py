@@ -51,9 +51,12 @@ class History:
         return None if data is None else data.decode(errors="replace")
 
     def commits(self):
-        """Newest first, back to where the project moved to Godot 4."""
+        """Newest first, back to where the project moved to Godot 4.
+
+        Only the main line's: those on a branch are often half done, and its merge stands for them.
+        """
         listed = self.git(
-            "log", "--no-merges", f"-{DEEPEST}", "--format=%H", self.revision, "--", self.prefix or "."
+            "log", "--first-parent", f"-{DEEPEST}", "--format=%H", self.revision, "--", self.prefix or "."
         )
         for commit in listed.decode().split():
             if "config_version=5" not in (self.text(f"{commit}~", "project.godot") or ""):

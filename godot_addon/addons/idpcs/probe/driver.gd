@@ -41,9 +41,11 @@ func start(tree: SceneTree, loads_main_scene: bool) -> void:
 
 func _play(loads_main_scene: bool) -> void:
 	var main_scene: String = ProjectSettings.get_setting("application/run/main_scene")
-	report.turn_to(ResourceUID.ensure_path(main_scene), "booting")
+	var path := ResourceUID.ensure_path(main_scene)
+	report.turn_to(path, "loading")
+	var scene := load(main_scene) as PackedScene if main_scene and loads_main_scene else null
+	report.turn_to(path, "booting")
 	if loads_main_scene:
-		var scene := load(main_scene) as PackedScene if main_scene else null
 		var game := scene.instantiate() if scene else null
 		if game:
 			report.tree.root.add_child(game)
@@ -51,7 +53,7 @@ func _play(loads_main_scene: bool) -> void:
 		elif not _job.has("save"):
 			report.end("no_main_scene")
 	await report.tree.process_frame
-	report.turn_to(ResourceUID.ensure_path(main_scene), "playing")
+	report.turn_to(path, "playing")
 	report.start_clock()
 	await report.wait(SETTLING_FRAMES)
 	await _time_frames()

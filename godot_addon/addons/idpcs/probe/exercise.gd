@@ -41,7 +41,7 @@ func wander(last_frame: int) -> void:
 	var actions := _actions(_only_near) if _job.gives_input and not _job.only_values else []
 	while actions and last_frame - _report.frames > 2 * WANDERING_FRAMES and not _report.is_late():
 		var action: String = actions[_random.randi() % actions.size()]
-		if InputMap.has_action(action) and _report.may("pressing the action " + action):
+		if InputMap.has_action(action) and _report.may("holding the action " + action):
 			await _tap(_event_of(action), WANDERING_FRAMES)
 		else:
 			actions.erase(action)

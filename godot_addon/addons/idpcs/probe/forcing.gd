@@ -47,7 +47,7 @@ func force_new_objects() -> void:
 			continue
 		if ClassDB.is_parent_class(script.get_instance_base_type(), "MainLoop"):
 			continue
-		if _job.functions[path].all(func(name: String) -> bool: return path + name in _report.called):
+		if _job.functions[path].keys().all(func(name: String) -> bool: return path + name in _report.called):
 			continue
 		_report.turn_to(path, "forcing")
 		var arguments: Variant = _arguments_for(script, "_init")
@@ -57,9 +57,10 @@ func force_new_objects() -> void:
 				await _call_changed_functions(object, is_instance_valid)
 
 
+## Each is called again for each action that it names, with that held.
 func _call_changed_functions(object: Variant, is_usable: Callable) -> void:
 	for path in Focus.scripts_of(object):
-		for name: String in _job.functions.get(path, []):
+		for name: String in _job.functions.get(path, {}):
 			if not is_usable.call(object):
 				return
 			var arguments: Variant = _arguments_for(object.get_script(), name)
@@ -69,6 +70,12 @@ func _call_changed_functions(object: Variant, is_usable: Callable) -> void:
 				_report.called[path + name] = true
 				object.callv(name, arguments)
 				await _report.wait(1)
+				for action: String in _job.functions[path][name].filter(InputMap.has_action):
+					if is_usable.call(object):
+						Input.action_press(action)
+						object.callv(name, arguments)
+						Input.action_release(action)
+						await _report.wait(1)
 
 
 ## Null if the script has no such method.
