@@ -30,6 +30,8 @@ _FILE_NAME = re.compile(r"[^\n:]*[^\n:/]\.\w+")
 _PLACEHOLDER = re.compile(r"[%{*]")
 _JOINED = re.compile(r"\s*+[+%.]")
 _NEEDS_NO_FILE = ("exists", "file_exists", "save", "save_png", "take_over_path", "begins_with", "ends_with")
+_IN_TESTS = re.compile(r"/tests?/")
+_WRITES = re.compile(r"WRITE|\.save")
 _DECLARERS = {"add_to_group": Kind.GROUP, "add_action": Kind.ACTION}
 _SETTINGS_SECTIONS = {"input": Kind.ACTION, "global_group": Kind.GROUP}
 _INCLUDE = re.compile(r'/\*[\s\S]*?\*/|//[^\n]*|#[ \t]*include[ \t]*"([^"\n]+)"')
@@ -95,6 +97,10 @@ def _add_script(facts: Facts, source: str, path: str, place: BuiltIn) -> None:
             link = replace(link, kind=_LOADERS[string.loader], is_guess=is_piece, is_optional=is_optional)
         elif is_piece or (not string.value.startswith((RES, UID))) or string.callee in _NEEDS_NO_FILE:
             link = replace(link, is_guess=True)
+        elif string.callee == "change_scene_to_file":
+            link = replace(link, kind=LinkKind.LOADS)
+        elif _IN_TESTS.search(file) or (_WRITES.search(script.code) and not string.value.endswith("scn")):
+            link = replace(link, is_optional=True)
         facts.links.append(link)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from idpcs.interfaces import terminal
+from idpcs.interfaces import graph_text, terminal
 from idpcs.interfaces.client import Client, View, error_from
 from idpcs.system.project import Project
 from idpcs.system.workspace import Workspace
@@ -35,6 +35,9 @@ class Session:
         for line in () if self.as_json else lines:
             terminal.say(line)
 
+    def show_review(self, change: View) -> None:
+        terminal.show_review(change, lambda: graph_text.show_impact_of(change, self.client))
+
     def act(self, method: str, **parameters: Any) -> View:
         with self._progress(parameters["id"]):
             return self.client.call(method, **parameters)
@@ -56,7 +59,7 @@ class Session:
                 )
                 continue
             if not self.as_json and change["state"] == "review":
-                terminal.show_review(change)
+                self.show_review(change)
             if change["state"] != "review" or not (yes or self.can_ask):
                 return change
             if yes:
@@ -146,12 +149,12 @@ class Session:
 
     @contextlib.contextmanager
     def _progress(self, name: str) -> Iterator[None]:
-        if self.as_json or not terminal.err.is_terminal:
+        if self.as_json or not terminal.err.console.is_terminal:
             yield
             return
         from rich.text import Text
 
-        with terminal.err.status("Working") as status:
+        with terminal.err.console.status("Working") as status:
 
             def show(change: View) -> None:
                 if change["progress"] and name in (change["change"], change["intent"]):

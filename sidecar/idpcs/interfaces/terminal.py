@@ -1,11 +1,15 @@
 """Shows changes in a terminal. Everything from the user or the project is printed as plain text."""
 
+import functools
 import re
-
-from rich.console import Console
-from rich.text import Text
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from idpcs.interfaces.client import View
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _SHOWN_STEPS = 40
 _SHOWN_DIFF_LINES = 400
@@ -25,15 +29,26 @@ _VERDICTS = {
 _NO_CHECK = {"status": "not_checked", "name": "No check", "detail": "Only people and models can judge it."}
 _COMMANDS = {"revise": 'revise {} "COMMENT"'}
 
-out = Console(soft_wrap=True, highlight=False)
-err = Console(soft_wrap=True, highlight=False, stderr=True)
+
+@dataclass
+class Stream:
+    is_for_errors: bool
+
+    @functools.cached_property
+    def console(self) -> "Console":
+        from rich.console import Console  # Slow to import, and JSON needs none.
+
+        return Console(soft_wrap=True, highlight=False, markup=False, emoji=False, stderr=self.is_for_errors)
 
 
-def say(text: str, style: str = "", console: Console = out) -> None:
-    console.print(Text(_CONTROL_CODES.sub("?", text), style))
+out, err = Stream(is_for_errors=False), Stream(is_for_errors=True)
 
 
-def show_review(change: View) -> None:
+def say(text: str, style: str = "", stream: Stream = out) -> None:
+    stream.console.print(_CONTROL_CODES.sub("?", text), style=style)
+
+
+def show_review(change: View, show_impact: Callable[[], None]) -> None:
     say(change["statement"], "bold")
     for comment in change["comments"]:
         say(f"Revised: {comment}")
@@ -45,12 +60,14 @@ def show_review(change: View) -> None:
         _list([*filter(None, [change["summary"]]), *change["steps"]], _SHOWN_STEPS)
         _list(change["risk_reasons"], _SHOWN_STEPS, "yellow")
     for file in change["files"]:
-        say(f"\n{file['path']}  {file['kind']}, +{file['added']} -{file['removed']}", "bold")
+        kind = f"moved from {file['from']}" if file["kind"] == "moved" else file["kind"]
+        say(f"\n{file['path']}  {kind}, +{file['added']} -{file['removed']}", "bold")
         lines = file["diff"].split("\n")
         for line in lines[:_SHOWN_DIFF_LINES]:
             say(line, _DIFF_STYLES.get(line[:1], ""))
         if len(lines) > _SHOWN_DIFF_LINES:
             say(f"{len(lines) - _SHOWN_DIFF_LINES} more lines; --json has them all.", "dim")
+    show_impact()
     if evidence := change["evidence"]:
         say(f"\nEvidence ({evidence['engine']}, {evidence['seconds']} s)", "bold")
         _show_levels(evidence["levels"])
@@ -156,15 +173,15 @@ def placed(finding: View) -> str:
     return f"{place}{': ' if place else ''}{finding['message']}"
 
 
-def show_findings(findings: list[View], console: Console) -> None:
+def show_findings(findings: list[View], stream: Stream) -> None:
     for finding in findings:
-        say(f"  {placed(finding)}", "yellow" if finding.get("severity") == "warning" else "red", console)
+        say(f"  {placed(finding)}", "yellow" if finding.get("severity") == "warning" else "red", stream)
 
 
 def show_error(error: View) -> None:
     say(error["message"], "red", err)
     for candidate in error.get("candidates", []):
-        say(f"  {candidate}", console=err)
+        say(f"  {candidate}", stream=err)
     show_findings(error.get("findings", []), err)
 
 

@@ -59,11 +59,12 @@ class FileIndex:
     def __init__(self, root: Path) -> None:
         self._root = root
         self.known: dict[str, tuple[Stamp, str]] = {}
-        self._lock = threading.Lock()
+        self.lock = threading.RLock()
+        """Hold it to pass a scan on before a newer one can be."""
 
     def scan(self) -> Versions:
         """Reads only the files whose stamp has changed since the last scan."""
-        with self._lock:
+        with self.lock:
             found = {}
             for path, current in walk(self._root):
                 known = self.known.get(path)
@@ -76,7 +77,7 @@ class FileIndex:
 
     def rescan(self, paths: Iterable[str]) -> Versions:
         """Looks at these files only, and takes the others to be as they were."""
-        with self._lock:
+        with self.lock:
             for path in paths:
                 file = self._root / path.removeprefix(RES)
                 self.known.pop(path, None)

@@ -74,10 +74,11 @@ class LiveGraph:
         index, graph = self._parts.index, self._parts.graph
         edits = self._watcher.take(surely_all=surely_all)
         try:
-            started = time.thread_time()
-            versions = index.scan() if edits is None else index.rescan(edits)
-            self._scan_seconds = time.thread_time() - started if self._versions else 0
-            graph.update(versions)  # Even with no edits: a rehearsal may have given it an older look.
+            with index.lock:
+                started = time.thread_time()
+                versions = index.scan() if edits is None else index.rescan(edits)
+                self._scan_seconds = time.thread_time() - started if self._versions else 0
+                graph.update(versions)
         except BaseException:
             self._watcher.forget()
             raise

@@ -44,7 +44,7 @@ class Rehearsals:
         self._graph = graph
         self._book = book
         self._snapshots = snapshots
-        self._index = FileIndex(workspace.project.root)
+        self.index = FileIndex(workspace.project.root)
         self.verifier = Verifier(self.stage, graph)
         self.attachments = Attachments(workspace.data / "attachments")
         self.checker = Checker(self.stage)
@@ -53,8 +53,9 @@ class Rehearsals:
 
     def look(self) -> Versions:
         """The project as it is now. The graph follows."""
-        versions = self._index.scan()
-        self._graph.update(versions)
+        with self.index.lock:
+            versions = self.index.scan()
+            self._graph.update(versions)
         return versions
 
     def log_file(self, evidence: str) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import idpcs
-from idpcs.system.file_index import FileIndex, walk
+from idpcs.system.file_index import FileIndex, Stamp, walk
 from idpcs.system.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ _CACHE = "graph.pickle"
 
 def scan(workspace: Workspace) -> Summary:
     remembered = _remembered(workspace)
+    stamps: dict[str, Stamp]
     stamps, summary = next(remembered, ({}, {}))
     if stamps == dict(walk(workspace.project.root)):
         return dict(summary, read=0)

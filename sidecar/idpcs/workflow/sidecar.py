@@ -13,7 +13,6 @@ from idpcs.ledger.snapshots import Snapshots
 from idpcs.policy.audit import AuditLog
 from idpcs.records.errors import IdpcsError
 from idpcs.system.cancel import Cancellation
-from idpcs.system.file_index import FileIndex
 from idpcs.system.workspace import Workspace
 from idpcs.workflow.book import Book
 from idpcs.workflow.commits import Commits
@@ -44,14 +43,13 @@ class Sidecar:
         self._workspace = workspace
         self._closing = Cancellation()
         graph = ProjectGraph(project, binary_reader(workspace))
-        index = FileIndex(project.root)
-        restore(workspace, index, graph)
         snapshots = Snapshots(workspace.data / "snapshots")
         journal = Journal(project, snapshots, workspace.data / "journal.json")
         self.audit = AuditLog(workspace.data / "audit.jsonl")
         self.book = Book(workspace.data / "changes")
         journal.recover(lambda change: self.book.find(change).state)
         self._rehearsals = rehearsals = Rehearsals(workspace, graph, self.book, snapshots)
+        restore(workspace, rehearsals.index, graph)
         self._landing = Landing(project, graph, self.book, journal)
         self.consent = Consent(rehearsals.stage, self.book, workspace.data / "allow-unsandboxed")
         self.proposals = Proposals(project, graph, self.book, rehearsals, self.consent, self.audit)
@@ -61,7 +59,7 @@ class Sidecar:
         parts = Parts(
             workspace,
             graph,
-            index,
+            rehearsals.index,
             self.book,
             snapshots,
             rehearsals,

@@ -89,7 +89,7 @@ def show(name: Id, project: Folder = HERE, as_json: Json = False) -> None:
     session = Session(project, as_json)
     change = session.client.call("change.show", id=name)
     if not as_json:
-        terminal.show_review(change)
+        session.show_review(change)
     session.finish(change)
 
 
@@ -126,7 +126,7 @@ def approve(
         "change.approve", id=name, save=save, weaken=weaken, pin=[] if no_pin else pin or None
     )
     if change["state"] == "review" and not as_json:
-        terminal.show_review(change)
+        session.show_review(change)
     session.finish(change, ok=change["state"] != "review")
 
 

@@ -87,7 +87,7 @@ def show(name: Id, project: Folder = HERE, as_json: Json = False) -> None:
     session.print(intent)
     if not as_json:
         if "actions" in intent:
-            terminal.show_review(intent)
+            session.show_review(intent)
             terminal.show_state(intent)
         terminal.show_record(intent)
 

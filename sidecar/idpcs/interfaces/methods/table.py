@@ -27,7 +27,7 @@ METHODS: dict[str, Method] = {}
 def method(name: str, *, audited: bool = True) -> Callable[[Callable[..., View]], Callable[..., View]]:
     def register(function: Callable[..., View]) -> Callable[..., View]:
         METHODS[name] = Method(
-            validate_call(function, config=ConfigDict(arbitrary_types_allowed=True)), audited
+            validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function), audited
         )
         return function
 
