@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from PIL import Image
 
@@ -9,6 +11,9 @@ from tests.support.windowed import wait_for, windowed_editor
 def test_the_game_that_the_editor_runs_is_inspected(new_user):
     user = new_user(ARCADE)
     user.run("init")
+    # A first import is many times slower in a window.
+    importing = ["godot", "--headless", "--import", "--lsp-port", "0", "--dap-port", "0"]
+    subprocess.run(importing, cwd=user.project, env=user.env, check=True, capture_output=True)
     with windowed_editor(user.project, user.env, scene="res://main.tscn") as editor:
         editor.wait_until_connected()
         assert "No game is running" in user.run("play", "--inspect", "Player", status=1)["error"]["message"]

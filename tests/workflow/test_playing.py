@@ -129,7 +129,8 @@ def test_a_new_3d_scene_gets_a_camera_and_light(player):
     with connected(player) as client:
         (picture,) = pictures_of(client, player.plan(write("box.tscn", box)))["pictures"]
     after = Image.open(picture["after"])
-    assert picture["before"] is None and min(after.getpixel((320, 240))) > max(after.getpixel((2, 2)))
+    middle, corner = after.getpixel((320, 240)), after.getpixel((2, 2))
+    assert picture["before"] is None and middle != corner and min(middle) > 50
 
 
 @pytest.mark.heavy

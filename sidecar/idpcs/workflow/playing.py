@@ -40,7 +40,8 @@ class Playing:
         project = self._parts.workspace.project
         location = project.file(path) if path.startswith(RES) else project.root / path
         file = ScenarioFile.read(location, path)
-        overlay = self._overlay(change, unsandboxed or location.parent.parent == self._recordings)
+        is_users_own_play = not change and location.resolve().is_relative_to(self._recordings.resolve())
+        overlay = self._overlay(change, unsandboxed or is_users_own_play)
         with self._copies.lend(overlay, self._parts.closing) as copy:
             idle = IdleRuns(copy)
             result = run_scenario(copy, file.scenario, pictures=True, idle=idle)

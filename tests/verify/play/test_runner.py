@@ -59,6 +59,13 @@ def test_the_player_is_steered_round_a_wall_and_a_freed_node_keeps_its_signals(a
     assert result.passed, result.message
 
 
+def test_the_player_and_its_controls_can_be_named(arcade):
+    steps = "steps: [go_to: $NearGem]"
+    assert play(arcade, f"{{player: $Player/Shape, controls: [west, east, north, south], {steps}}}").passed
+    assert "Did you mean Player?" in play(arcade, f"{{player: $Playr, {steps}}}").message
+    assert "Did you mean south?" in play(arcade, f"{{controls: [west, east, north, souht], {steps}}}").message
+
+
 def test_chance_and_the_clock_follow_the_seed_and_no_file_changes(arcade):
     before = {file: file.read_bytes() for file in arcade.folder.rglob("*") if file.is_file()}
     rolls = [

@@ -94,12 +94,7 @@ func _nearest(here: Vector3, targets: Array) -> Variant:
 
 
 func _has_reached(player: Node, target: Variant) -> bool:
-	if (
-		_near
-		or not _is_area(target)
-		or not target.monitoring
-		or not target.collision_mask & player.get("collision_layer")
-	):
+	if not _is_reached_by_touch(player, target):
 		return _is_close(Avatar.place(player), target, player)
 	return target.overlaps_area(player) if _is_area(player) else target.overlaps_body(player)
 
@@ -113,6 +108,12 @@ func _is_close(place: Vector3, target: Variant, player: Node, slack := 0.0) -> b
 		_flat(way, player).length() <= maxf(near, slack * metre)
 		and absf(way.y) <= maxf(near, NEAR_BODY * metre)
 	)
+
+
+func _is_reached_by_touch(player: Node, target: Variant) -> bool:
+	if _near or not _is_area(target) or not (player is CollisionObject2D or player is CollisionObject3D):
+		return false
+	return target.monitoring and target.collision_mask & player.collision_layer != 0
 
 
 func _is_area(target: Variant) -> bool:
@@ -137,7 +138,7 @@ func _plan(player: Node, goal: Vector3) -> void:
 		terrain.most_cells = Terrain.FEW_CELLS
 	var reach := 6 * Avatar.metre(player)
 	var is_goal := func(place: Vector3) -> bool:
-		if _is_area(_target) and not _near:
+		if _is_reached_by_touch(player, _target):
 			return place.distance_to(goal) < reach and terrain.touches(place, _target)
 		return _is_close(place, _target, player, Terrain.CELL)
 	_way = terrain.search(goal, is_goal, _target is not Node)

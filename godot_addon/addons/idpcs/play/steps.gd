@@ -106,13 +106,15 @@ func _go_to(expression: String) -> void:
 	var pilot := Pilot.new(_play.avatar, _play.inputs, _play.beat, _step.get("near", 0.0))
 	var is_chasing := _step.has("until")
 	var is_under_way := false
+	_release(_play.job.get("controls", []))  # Names a wrong one.
 	while not _play.failure and _succeeded and not (is_chasing and _play.expressions.holds(_step.until)):
 		if _play.scope.frames >= end and is_chasing:
 			_give_up_waiting(limit)
 		elif _play.scope.frames >= end:
 			_fall_short("expectation", "%s was not reached in %d frames." % [pilot.target_name(), limit])
 		elif not _play.avatar.node():
-			_fall_short("expectation", "There is no player to steer. Name it with `player:`.")
+			var advice := _play.scope.why_missing(_play.scope.missing) if _play.scope.missing else ""
+			_fall_short("expectation", "There is no player to steer. Name it with `player:`. " + advice)
 		else:
 			var targets := _targets(expression, is_under_way)
 			if pilot.steer(targets, is_chasing) and not is_chasing:
@@ -121,7 +123,8 @@ func _go_to(expression: String) -> void:
 				_fall_short("dead_end" if pilot.is_dead_end else "expectation", pilot.problem)
 			is_under_way = true
 			await _play.advance()
-	pilot.release()
+	if _play.failure.get("kind") != "mistake":
+		pilot.release()
 
 
 ## A target that vanishes on the way has been picked up or beaten, but there must be one to begin with.
