@@ -52,7 +52,7 @@ def test_many_targets_do_not_crowd_out_what_needs_them(editor, sidecar):
     whole = impact(*targets, element("caller", targets[-1]))["result"]
     shown = display(editor, sidecar, change())
     sidecar.answer("change.impact", {"id": shown["change"]}, result=whole | {"elements": targets[:9]})
-    sidecar.answer("change.impact", {"id": shown["change"], "limit": 28}, result=whole)
+    sidecar.answer("change.impact", {"id": shown["change"], "limit": 26}, result=whole)
     editor.wait_for_text("caller\ncalls new_19")
     assert "new_0" not in editor.dock_text()
 
@@ -65,7 +65,7 @@ def test_pictures_come_after_the_verdict_and_can_be_enlarged(editor, sidecar, tm
     colors = {"before": "red", "after": "lime", "difference": "blue"}
     main = {side: picture(tmp_path / f"{side} 圖.png", color) for side, color in colors.items()}
     new = {"scene": "res://new.tscn", "before": None, "after": str(tmp_path / "gone.png"), "difference": None}
-    pictures = [main | {"scene": "res://main.tscn", "changed": 0.125}, new | {"changed": 1}]
+    pictures = [main | {"scene": "res://main.tscn", "changed": 0.125}, new | {"changed": 0}]
     sidecar.answers["change.pictures"] = {"result": {"state": "ready", "message": "", "pictures": pictures}}
     sidecar.send(method="pictures.ready", params={"change": shown["change"]})
     editor.wait_for_text("12.5% of the pixels changed")

@@ -30,7 +30,7 @@ def script_answers(sidecar, folder):
     scenes = [element(f"level_{n}.tscn", sword, "scene", f"res://level_{n}.tscn") for n in range(3)]
     elements = [hit, swing, sword, *scenes, element(LONG, hit), element("test_combat", hit, "test")]
     sides = {side: picture(folder / f"{side}.png") for side in ("before", "after", "difference")}
-    pictures = [sides | {"scene": "res://main.tscn", "changed": 0.03}]
+    pictures = [sides | {"scene": f"res://level_{n}.tscn", "changed": n / 30} for n in range(3)]
     findings = [
         {"severity": severity, "rule": rule, "file": f"res://{name}.gd", "line": 4, "message": f"No {name}."}
         for severity, rule in [("error", "missing-file"), ("warning", "cycle"), ("note", "orphan")]

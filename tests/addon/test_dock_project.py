@@ -80,7 +80,7 @@ def test_impact_follows_the_selection_and_can_be_walked(editor, sidecar):
     wait_for_caret(editor, 21)
     editor.click("Show more (70 left)")
     asked = sidecar.take("graph.impact")
-    assert (asked["selection"]["nodes"], asked["limit"]) == (["Player"], 91)
+    assert (asked["selection"]["nodes"], asked["limit"]) == (["Player"], 61)
 
     sidecar.answers["graph.impact"] = impact(element("wear"))
     editor.wait('return await remote.reach(remote.find_control(dock, "Map"))')

@@ -77,6 +77,7 @@ def test_a_review_says_everything_and_keeps_text_as_text(editor, sidecar):
         "player.gd has new code",
         "const C10 := 10\nconst A := 1",
         "Intent: not checked",
+        "in 2.0 s, on Godot 4.6.",
         "1200 tokens, $0.0123",
         "Approving reloads main.tscn and",
     ]:

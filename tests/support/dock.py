@@ -31,7 +31,13 @@ def change(state="review", **fields):
         {"level": "syntax", "status": "passed", "detail": "1 script compiles."},
         {"level": "intent", "status": "not_checked", "detail": "The plan has no acceptance checks."},
     ]
-    evidence = {"levels": levels, "earlier_findings": 2, "engine": "4.6", "sandboxed": True, "seconds": 2}
+    evidence = {
+        "levels": levels,
+        "earlier_findings": 2,
+        "engine": "Godot 4.6",
+        "sandboxed": True,
+        "seconds": 2,
+    }
     evidence["measures"] = fields.pop("measures", {})
     return {
         "intent": f"INT-{number}",

@@ -74,8 +74,10 @@ static func open(path: String, line := 0) -> bool:
 	return true
 
 
+## The editor does not look into the ledger's hidden folder.
 static func _is_text(path: String) -> bool:
-	return EditorInterface.get_resource_filesystem().get_file_type(path) == "TextFile"
+	var type := EditorInterface.get_resource_filesystem().get_file_type(path)
+	return type == "TextFile" or path.get_extension() == "yaml"
 
 
 ## Only Find in Files can open a shader or a plain text at a line. It is no public part of the editor.

@@ -35,7 +35,7 @@ const CHECKS := {
 	"passed": ["ImportCheck", ""],
 	"failed": ["StatusError", ": failed"],
 	"not_checked": ["GuiRadioUnchecked", ": not checked"],
-	"pending": ["Timer", ": waits for your score"],
+	"pending": ["Timer", ""],
 }
 const QUESTION := ["One question first", "NodeInfo", "Info", ""]
 const SEVERITIES := {"error": "StatusError", "warning": "StatusWarning", "note": "NodeInfo"}

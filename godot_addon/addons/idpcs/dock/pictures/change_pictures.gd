@@ -52,6 +52,7 @@ func _show(answer: Dictionary) -> void:
 	var pictures: Array = answer.get("pictures", [])
 	%Drawing.say("Taking pictures…" if is_working else "")
 	%Remark.say("" if is_working else answer.get("message", ""))
+	pictures.sort_custom(func(one: Dictionary, other: Dictionary) -> bool: return one.changed > other.changed)
 	if pictures != _shown:
 		_shown = pictures
 		%Scenes.fill("Pictures", pictures, _row)
@@ -59,8 +60,9 @@ func _show(answer: Dictionary) -> void:
 	visible = is_working or %TakePictures.visible or %Remark.visible or not pictures.is_empty()
 
 
+## Only the scene that changed most is large, so that the diff stays near.
 func _row(picture: Dictionary) -> Control:
-	return COMPARISON.instantiate().fill(picture, _enlarge.bind(picture))
+	return COMPARISON.instantiate().fill(picture, picture != _shown[0], _enlarge.bind(picture))
 
 
 func _enlarge(side: String, picture: Dictionary) -> void:

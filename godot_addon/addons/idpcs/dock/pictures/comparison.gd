@@ -5,13 +5,14 @@ extends VBoxContainer
 const Words := preload("../words.gd")
 
 
-## [param enlarge] takes "before", "after" or "difference".
-func fill(picture: Dictionary, enlarge: Callable) -> Control:
+## [param enlarge] takes "before", "after" or "difference". Compact pictures share one row.
+func fill(picture: Dictionary, is_compact: bool, enlarge: Callable) -> Control:
 	var is_same_look: bool = picture.before != null and picture.changed == 0
 	var title := Words.short_path(picture.scene)
 	%Scene.fill("PackedScene", title, Words.pixels_changed(picture), enlarge.bind("after"))
 	%Pair.visible = not is_same_look
-	var thumbnails := {"before": %Before, "after": %After, "difference": %Difference}
+	var difference: Button = %SmallDifference if is_compact else %Difference
+	var thumbnails := {"before": %Before, "after": %After, "difference": difference}
 	for side: String in thumbnails:
 		thumbnails[side].visible = picture[side] != null and not is_same_look
 		if thumbnails[side].visible:

@@ -6,7 +6,7 @@ const EditorContext := preload("../editor_context.gd")
 const Link := preload("../../link/link.gd")
 const Rows := preload("../parts/rows.gd")
 
-const FIRST_ELEMENTS := 30
+const FIRST_ELEMENTS := 20
 const HINT := "Select a node, or a file in the FileSystem dock, to see what may break if it changes."
 
 ## The parameters that name each subject so far. The last is on show.

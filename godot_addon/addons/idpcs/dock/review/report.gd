@@ -16,7 +16,7 @@ const FILE_VIEW := preload("file_view.tscn")
 ## Further files start folded.
 const UNFOLDED_FILES := 6
 const UNFOLDED_CHARACTERS := 20_000
-const FIRST_IMPACTS := 8
+const FIRST_IMPACTS := 6
 ## The states in which the impact is worth the sidecar's work.
 const EXAMINED: Array[String] = ["review", "applied"]
 const BOOKKEEPING: Array[String] = ["uid", "import"]
@@ -173,7 +173,7 @@ func _footnote() -> String:
 	var evidence: Dictionary = _change.evidence if _change.evidence else {}
 	if evidence.get("engine"):
 		var where := "in a sandbox" if evidence.sandboxed else "without a sandbox"
-		lines.append("Rehearsed %s in %.1f s, on Godot %s." % [where, evidence.seconds, evidence.engine])
+		lines.append("Rehearsed %s in %.1f s, on %s." % [where, evidence.seconds, evidence.engine])
 	if evidence.get("earlier_findings"):
 		lines.append("Not counted: %s from before." % Words.count(evidence.earlier_findings, "finding"))
 	if evidence or _change.tokens:
