@@ -171,3 +171,13 @@ def test_drafts_wait_for_the_user(user, model):
 def test_rules_are_completed(user, typed, offered):
     with connected(user) as client:
         assert offered in client.call("command.complete", text=typed)["completions"]
+
+
+@heavy
+def test_the_model_plays_the_game_before_it_plans(user, model):
+    step = ("play_step", {"steps": '[{"wait": 5}]', "watch": ["6 * 7"]})
+    provider = model(calls(("play_start", {}), step), calls(plan()))
+    assert user.run("do", "the hero looks slow")["verdict"] == "accept"
+    *_, state, pictures = provider.told(1)
+    assert '"6 * 7": 42' in state
+    assert [part["type"] for part in pictures] == ["text", "image_url", "image_url"]

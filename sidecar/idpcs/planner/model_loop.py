@@ -10,6 +10,7 @@ from idpcs.ledger.standing import Ledger
 from idpcs.operations.plan import Plan
 from idpcs.planner.asking import ASK, Ask
 from idpcs.planner.briefing import write_briefing
+from idpcs.planner.play_tools import PLAY_TOOLS
 from idpcs.planner.prompts import prompt
 from idpcs.planner.read_tools import READ_TOOLS
 from idpcs.planner.submission import DECLINE, SUBMIT_PLAN, Decline, read_plan
@@ -28,7 +29,12 @@ _MOST_VARIANTS = 3
 _SHOWN_FINDINGS = 20
 _QUOTED_LENGTH = 300
 _DECLINE_LENGTH = 2000
-TOOLS = [*(tool_of(name, model) for name, model in READ_TOOLS.items()), SUBMIT_PLAN, ASK, DECLINE]
+TOOLS = [
+    *(tool_of(name, model) for name, model in (READ_TOOLS | PLAY_TOOLS).items()),
+    SUBMIT_PLAN,
+    ASK,
+    DECLINE,
+]
 
 
 class _MisuseError(Exception):
@@ -42,6 +48,7 @@ class ModelLoop:
         self._settings = settings
         self._messages: list[Message] = []
         self._reads: set[str] = set()
+        self._sights: list[bytes] = []
         self._rehearsals = 0
         self._finished = False
         self._last_mistake = ""
@@ -56,7 +63,8 @@ class ModelLoop:
             self._messages.append(picture_message(briefing, pictures))
         else:
             self._say(briefing)
-        shortfall = self._converse()
+        with self._bench.console() as self._console:
+            shortfall = self._converse()
         if not self._rehearsals:
             raise ModelError(f"The model {self._settings.name} {shortfall}\nThe project is untouched.")
 
@@ -103,6 +111,9 @@ class ModelLoop:
                 self._offer_beside(reply.calls[number + 1 :])
                 return True
             self._messages.append(call.answer(withhold_secrets(result)))
+        if self._sights:  # A provider wants every call answered before any other message.
+            self._messages.append(picture_message("The game now:", self._sights))
+            self._sights = []
         if not reply.calls:
             said = _excerpt(reply.text)
             self._last_mistake = f"It called no tool, and said: {said}" if said else "Its reply was empty."
@@ -124,13 +135,14 @@ class ModelLoop:
                 raise ModelError(f"The model made no plan. It says: {message}")
             if call.name in READ_TOOLS:
                 return self._read(call)
+            if call.name in PLAY_TOOLS:
+                return self._play(call)
         except ValidationError as error:
             raise _MisuseError(list_mistakes(error)) from error
         raise _MisuseError(f"There is no such tool. Use {', '.join(tool.name for tool in TOOLS)}.")
 
     def _read(self, call: ToolCall) -> str:
-        given = {name: value for name, value in call.arguments.items() if value is not None}
-        tool = READ_TOOLS[call.name].model_validate(given)
+        tool = READ_TOOLS[call.name].model_validate(_given(call))
         if repr(tool) in self._reads:
             raise _MisuseError("The same call was answered above, and the project has not changed.")
         self._reads.add(repr(tool))
@@ -138,6 +150,15 @@ class ModelLoop:
             return tool.run(self._bench)
         except InputError as error:
             return f"Error: {error}"
+
+    def _play(self, call: ToolCall) -> str:
+        self._bench.report("The model is playing the game")
+        try:
+            sight = PLAY_TOOLS[call.name].model_validate(_given(call)).run(self._console)
+        except InputError as error:
+            return f"Error: {error}"
+        self._sights += [sight.picture] if sight.picture else []
+        return sight.text
 
     def _plan(self, call: ToolCall) -> Plan:
         try:
@@ -167,6 +188,10 @@ class ModelLoop:
 
     def _say(self, text: str, role: str = "user") -> None:
         self._messages.append({"role": role, "content": text})
+
+
+def _given(call: ToolCall) -> dict[str, object]:
+    return {name: value for name, value in call.arguments.items() if value is not None}
 
 
 def _over_limit(limit: str, setting: str) -> str:

@@ -1,10 +1,12 @@
 """What a planner may use. The workflow supplies it."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.operations.plan import Plan
+from idpcs.planner.play_tools import Console
 from idpcs.records.evidence import Finding, Verdict
 from idpcs.records.reflection import Reflection
 from idpcs.system.cancel import Cancellation
@@ -33,6 +35,9 @@ class Workbench(Protocol):
 
     def rehearse_variant(self, plan: Plan) -> Trial:
         """Tries a plan that is offered beside the one that was accepted."""
+
+    def console(self) -> AbstractContextManager[Console]:
+        """Costs nothing until a game is started on it."""
 
     def picture(self, digest: str) -> bytes:
         """One that came with the intent, as a PNG or JPEG."""

@@ -1,10 +1,12 @@
 """The workbench that a planner is given."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.ledger.change import Change
 from idpcs.operations.plan import Plan
+from idpcs.planner.play_tools import Console
 from idpcs.planner.workbench import Trial
 from idpcs.records.errors import InputError
 from idpcs.records.reflection import Reflection
@@ -12,6 +14,7 @@ from idpcs.system.cancel import Cancellation
 from idpcs.system.project import Project
 from idpcs.workflow.book import Book
 from idpcs.workflow.consent import Consent
+from idpcs.workflow.playing import Playing
 from idpcs.workflow.rehearsal import Rehearsals
 
 
@@ -24,6 +27,7 @@ class Bench:
     _book: Book
     _rehearsals: Rehearsals
     _consent: Consent
+    _playing: Playing
     _change: Change | None
     cancellation: Cancellation = field(default_factory=Cancellation)
     variants: list[Change] = field(default_factory=list)
@@ -45,6 +49,9 @@ class Bench:
             Change(intent=first.intent, asked_relations=first.asked_relations, variants=[first.id])
         )
         return self._try(self.variants[-1], plan)
+
+    def console(self) -> AbstractContextManager[Console]:
+        return self._playing.console(self.cancellation)
 
     def picture(self, digest: str) -> bytes:
         return self._rehearsals.attachments.load(digest)

@@ -20,6 +20,7 @@ from idpcs.system.settings import load_settings
 from idpcs.workflow.bench import Bench
 from idpcs.workflow.book import Book, actions_of, require_action
 from idpcs.workflow.consent import Consent
+from idpcs.workflow.playing import Playing
 from idpcs.workflow.rehearsal import Rehearsals
 
 LONGEST_INTENT = 20_000
@@ -35,6 +36,7 @@ class Proposals:
     rehearsals: Rehearsals
     consent: Consent
     audit: AuditLog
+    playing: Playing
 
     def __post_init__(self) -> None:
         self._running: dict[str, tuple[threading.Thread, Cancellation]] = {}
@@ -112,7 +114,7 @@ class Proposals:
         return change
 
     def bench(self, change: Change | None) -> Bench:
-        return Bench(self.project, self.graph, self.book, self.rehearsals, self.consent, change)
+        return Bench(self.project, self.graph, self.book, self.rehearsals, self.consent, self.playing, change)
 
     def _work(self, change: Change, bench: Bench, author: Callable[[Bench], object]) -> None:
         fields: dict[str, Any]

@@ -23,8 +23,8 @@ _CACHE = "graph.pickle"
 
 def scan(workspace: Workspace) -> Summary:
     remembered = _remembered(workspace)
-    stamps: dict[str, Stamp]
-    stamps, summary = next(remembered, ({}, {}))
+    last: tuple[dict[str, Stamp], Summary] = next(remembered, None) or ({}, {})
+    stamps, summary = last
     if stamps == dict(walk(workspace.project.root)):
         return dict(summary, read=0)
 

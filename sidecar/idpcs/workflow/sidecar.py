@@ -52,7 +52,6 @@ class Sidecar:
         restore(workspace, rehearsals.index, graph)
         self._landing = Landing(project, graph, self.book, journal)
         self.consent = Consent(rehearsals.stage, self.book, workspace.data / "allow-unsandboxed")
-        self.proposals = Proposals(project, graph, self.book, rehearsals, self.consent, self.audit)
         commits = Commits(project, graph, snapshots, rehearsals)
         self.decisions = Decisions(project, graph, self.book, snapshots, rehearsals, self._landing, commits)
         self.reviews = Reviews(project, self.book, snapshots, rehearsals)
@@ -70,6 +69,9 @@ class Sidecar:
             notify,
         )
         self.playing = Playing(parts)
+        self.proposals = Proposals(
+            project, graph, self.book, rehearsals, self.consent, self.audit, self.playing
+        )
         self.enforcement = Enforcement(parts)
         self.knowledge = Knowledge(parts)
 
