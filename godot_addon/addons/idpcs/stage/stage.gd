@@ -90,6 +90,20 @@ func _placement(request: Dictionary) -> Dictionary:
 	}
 
 
+## Those of the binary resources at `paths` that would match `pattern` if they were saved as text.
+func _search_binaries(request: Dictionary) -> Dictionary:
+	var pattern := RegEx.create_from_string(request.pattern)
+	var matches := func(path: String) -> bool:
+		var resource := load(path)
+		if not resource or resource is Mesh or resource is Texture or resource is Image:
+			return false
+		var copy := "user://search.%s" % ("tscn" if resource is PackedScene else "tres")
+		return (
+			ResourceSaver.save(resource, copy) == OK and pattern.search(FileAccess.get_file_as_string(copy))
+		)
+	return {"paths": request.paths.filter(matches)}
+
+
 func _setting_text(request: Dictionary) -> Dictionary:
 	var operation: Dictionary = request.operation
 	return Settings.input_action(operation) if operation.op == "input.set" else Settings.setting(operation)

@@ -121,9 +121,15 @@ class PlanRunner:
         reply = self._stage.call("placement", **operation.model_dump(include={"scene", "node", "parent"}))
         return dict(reply["properties"])
 
+    def _search_binaries(self, paths: list[str], pattern: str) -> list[str]:
+        self._show()
+        return list(self._stage.call("search_binaries", paths=paths, pattern=pattern)["paths"])
+
     def _draft(self) -> Draft:
         overlay = dict(self._after)
-        return Draft(self._project, with_overlay(self._versions, overlay), overlay, self._graph)
+        return Draft(
+            self._project, with_overlay(self._versions, overlay), overlay, self._graph, self._search_binaries
+        )
 
     def _edit_scene(self, scene: str, operations: list[BaseOperation]) -> None:
         original = self._read(scene)

@@ -17,7 +17,7 @@ def draft_of(tmp_path):
         project, versions = Project(tmp_path), FileIndex(tmp_path).scan()
         graph = ProjectGraph(project)
         graph.update(versions)
-        return Draft(project, versions, {}, graph)
+        return Draft(project, versions, {}, graph, lambda paths, _: pytest.fail(f"{paths} need the engine"))
 
     return make
 

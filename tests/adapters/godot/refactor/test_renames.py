@@ -159,3 +159,28 @@ def test_keeping_a_move_does_not_commit_the_users_new_file(user):
     assert (error["kind"], error["files"]) == ("uncommitted", ["res://ideas.txt"])
     user.run("merge", change, "--include", "res://ideas.txt")
     assert user.git("status", "--porcelain") == ""
+
+
+SAVE_ANIMATION = """extends SceneTree
+func _initialize():
+	var animation := Animation.new()
+	animation.track_set_path(animation.add_track(Animation.TYPE_VALUE), "Hero:speed")
+	var library := AnimationLibrary.new()
+	library.add_animation("run", animation)
+	ResourceSaver.save(library, "res://moves.res", ResourceSaver.FLAG_COMPRESS)
+	quit()
+"""
+
+
+@pytest.mark.heavy
+def test_a_name_in_a_binary_animation_is_listed(new_user):
+    user = new_user()
+    (user.folder / "save.gd").write_text(SAVE_ANIMATION, encoding="utf-8")
+    engine(user, "--script", user.folder / "save.gd")
+    library = '[ext_resource type="AnimationLibrary" path="res://moves.res" id="3"]'
+    player = '[node name="Moves" type="AnimationPlayer" parent="."]\nlibraries/ = ExtResource("3")'
+    user.replace("main.tscn", '\n[node name="Main"', f'{library}\n\n[node name="Main"')
+    user.replace("main.tscn", "[connection", f"{player}\n\n[connection")
+    for command in ("rename Hero to Knight", "rename Hero.speed to pace"):
+        assert "  moves.res\n" in user.run("do", command, status=1)["findings"][0]["message"]
+    assert user.run("do", "rename Timer to Clock")["verdict"] == "accept"

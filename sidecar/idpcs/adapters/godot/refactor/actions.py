@@ -53,6 +53,7 @@ def rename_action(draft: Draft, operation: InputRename) -> Contents:
         for literal in literals(draft, CODE)
         if literal.may_build(old) and _ABOUT_INPUT.search(literal.before)
     ]
+    doubts += draft.in_binaries(draft.files(), rf'(?m)^action = &?"{re.escape(old)}"')
     edits = [edit(*place) for place in sure] + draft.settle(doubts, operation.uncertain, f"the action {old}")
     contents = draft.edited(edits)
     return contents | {PROJECT_FILE: rename_setting(contents.get(PROJECT_FILE) or saved, f"input/{old}", new)}

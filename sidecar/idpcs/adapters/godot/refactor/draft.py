@@ -1,13 +1,13 @@
 """The project as a plan has left it so far, and the edits that one rename makes to it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from idpcs.graph.model import FileUse, PathUse, Span
 from idpcs.graph.project_graph import ProjectGraph, seen_by_engine
-from idpcs.graph.readers import COMPANIONS
+from idpcs.graph.readers import BINARY, COMPANIONS
 from idpcs.graph.resolve.classes import Classes
 from idpcs.graph.snapshot import Snapshot
 from idpcs.operations.base import short
@@ -47,6 +47,8 @@ class Draft:
     """With the overlay."""
     overlay: Contents
     saved_graph: ProjectGraph
+    search_binaries: Callable[[list[str], str], list[str]]
+    """Gives those of the resources whose text form would match the pattern."""
 
     def __post_init__(self) -> None:
         self._texts: dict[str, str] = {}
@@ -85,6 +87,11 @@ class Draft:
     def text_files(self) -> Iterator[str]:
         return (path for path in self._seen if b"\0" not in self._head(path))
 
+    def in_binaries(self, paths: Iterable[str], pattern: str) -> list[Doubt]:
+        """Binary resources are never rewritten, so a name in one is a use that would be left behind."""
+        binaries = sorted(path for path in paths if path.endswith(BINARY) and path in self.versions)
+        return [Doubt(Place(path, 0)) for path in self.search_binaries(binaries, pattern)] if binaries else []
+
     def place(self, file: str, offset: int) -> Place:
         return Place(file, self.text(file).count("\n", 0, offset) + 1)
 
@@ -117,7 +124,7 @@ class Draft:
         way_out = "To leave them as they are, end the command with `anyway` (in a plan, uncertain: leave)."
         if all(doubt.edit for doubt in open_doubts):
             way_out += " To update them too, end it with `everywhere` (uncertain: update)."
-        cause = f"These places may mean {what}, but only the running game can tell:"
+        cause = f"These places may mean {what}, and cannot be updated with certainty:"
         raise self.refusal(cause, (doubt.place for doubt in open_doubts), way_out)
 
     def edited(self, edits: Iterable[Edit]) -> Contents:

@@ -1,8 +1,9 @@
 """Renames a node, or gives it another parent."""
 
+import re
 from collections.abc import Callable
 
-from idpcs.adapters.godot.refactor.draft import Doubt, Draft, Place
+from idpcs.adapters.godot.refactor.draft import Draft, Place
 from idpcs.adapters.godot.refactor.node_doubts import NodeDoubts
 from idpcs.adapters.godot.refactor.node_paths import NodePaths, Relocation, path_between
 from idpcs.adapters.godot.refactor.node_sections import move_sections, rewrite_headers, store
@@ -78,7 +79,12 @@ def _relocate(draft: Draft, operation: NodeRelocation, relocation: Relocation, n
     _require_free_name(draft, relocation, paths.scenes, node)
     edits = list(paths.edits())
     doubts = list(NodeDoubts(draft, relocation, node.name).find(paths))
-    doubts += [Doubt(Place(scene, 0)) for scene in paths.scenes if not scene.endswith(".tscn")]
+    in_path = rf'(?:NodePath\(|name=|parent=|from=|to=)"(?:[^"]*[/%])?{re.escape(node.name)}[/:"]'
+    held = {
+        use.target for use in draft.file_uses if use.file in paths.scenes and not use.target.endswith(".scn")
+    }
+    held |= {use.target for use in draft.file_uses if use.file in held and use.file.endswith(".tres")}
+    doubts += draft.in_binaries({*paths.scenes, *held}, in_path)
     is_only_one = len(draft.graph.find_nodes(node.name)) == 1
     choice = operation.uncertain
     if choice == "refuse" and is_only_one and all(doubt.edit for doubt in doubts):

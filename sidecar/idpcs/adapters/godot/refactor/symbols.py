@@ -37,6 +37,9 @@ def rename_symbol(draft: Draft, operation: SymbolRename, engine: ClassData) -> C
     _require_free_names(draft, member, new, engine)
     uses = draft.graph.uses_of(member.id, engine)
     doubts = symbol_doubts(draft, uses, old, new)
+    doubts += draft.in_binaries(draft.files(), rf'NodePath\("[^"]*:{old}[:"]|"method": &"{old}"')
+    users = draft.graph.dependents([operation.script])
+    doubts += draft.in_binaries(users, rf'(?m)^{old} = |(?:signal|method)="{old}"')
     choice = operation.uncertain
     if (
         choice == "refuse"
@@ -111,7 +114,7 @@ def _in_node_paths(draft: Draft, edits: list[Edit], old: str, new: str) -> list[
 
 def _would_be_hidden(draft: Draft, use: Use, new: str) -> bool:
     facts, start = draft.graph.facts(use.file), use.span[0]
-    if not facts or re.search(r"""[."':]\s*$""", draft.text(use.file)[max(0, start - 1) : start]):
+    if not facts or re.search(r"""[."']\s*$""", draft.text(use.file)[max(0, start - 1) : start]):
         return False
     local = re.compile(
         rf"\b(?:var|const|for)\s+{new}\b|\b(?:func\s*\w*|set)\s*\((?:[^()]|\([^()]*\))*?(?<![\w.]){new}\s*[:,)=]"
