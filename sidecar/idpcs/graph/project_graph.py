@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from idpcs.formats.gdscript import Outline
+from idpcs.formats.moves import find_moves
 from idpcs.formats.scene_text import ROOT
 from idpcs.graph import uses
 from idpcs.graph.engine_classes import ClassData
@@ -82,7 +83,7 @@ class ProjectGraph:
                 self._show(Web(self._web.resolver, self._web.outside | {name: facts}, self._web))
 
     def with_overlay(self, contents: Contents) -> "ProjectGraph":
-        """A separate graph of the project with these files on top. Binary ones are not read."""
+        """A separate graph of the project with these files on top. Binary ones are not read, only moved."""
         web = self._web
         old = web.snapshot
         present = {path for path in old.files | old.ignored if path not in contents}
@@ -95,6 +96,9 @@ class ProjectGraph:
                 facts[path] = (
                     self._read(path, "", reader)[1] if data is None else _facts_in(data, path, reader)
                 )
+        binaries = {path: data for path, data in contents.items() if path.endswith(BINARY)}
+        moves = find_moves({path: self._project.read(path) for path in binaries}, binaries)
+        facts |= {new: old.facts[gone] for gone, new in moves.items() if gone in old.facts and new in files}
         overlay = ProjectGraph(self._project)
         overlay._show(Web(web.resolver.branch(Snapshot(files, facts, present - files)), web.outside, web))
         return overlay

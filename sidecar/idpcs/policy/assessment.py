@@ -45,7 +45,12 @@ def assess(
     """With no contents yet, judges the plan by the files that it names."""
     targets = {operation.target for operation in plan.steps} | after.keys()
     targets |= {operation.to for operation in plan.steps if isinstance(operation, FileMove)}
-    spellings = {path.casefold(): path for path in existing}
+    # A move may change only the case of a name. It checks for itself that the new one is free.
+    leaving = tuple(f"{step.path}/" for step in plan.steps if isinstance(step, FileMove))
+    staying = (
+        path for path in existing if not f"{path}/".startswith(leaving) and after.get(path, b"") is not None
+    )
+    spellings = {path.casefold(): path for path in staying}
     refusals = [
         Finding(level="governance", file=path, message=reason)
         for path in sorted(targets)

@@ -1,6 +1,5 @@
 """A change as clients show it. docs/protocol.md lists the fields."""
 
-import dataclasses
 import functools
 from typing import Any
 
@@ -12,7 +11,7 @@ from idpcs.records.errors import InputError
 from idpcs.records.evidence import Evidence
 from idpcs.system.project import LEDGER_FOLDER, Project
 from idpcs.workflow.book import WORKING, Book, actions_of
-from idpcs.workflow.diffs import file_diff
+from idpcs.workflow.diffs import file_views
 from idpcs.workflow.rehearsal import Rehearsals
 from idpcs.workflow.standards import why_not_unreviewed
 
@@ -28,7 +27,7 @@ class Reviews:
         self._snapshots = snapshots
         self._rehearsals = rehearsals
         # A change is shown again at every step of its progress.
-        self._diff = functools.lru_cache(maxsize=256)(self._compute_diff)
+        self._files = functools.lru_cache(maxsize=16)(self._compute_files)
 
     def view(self, change: Change) -> View:
         evidence = None if change.state in WORKING else change.evidence
@@ -44,7 +43,7 @@ class Reviews:
             "summary": change.plan.summary if change.plan else "",
             "steps": steps_of(change),
             "findings": [finding.model_dump() for finding in evidence.findings] if evidence else [],
-            "files": [self._diff(path, change.before[path], change.after[path]) for path in paths],
+            "files": self._files(tuple((path, change.before[path], change.after[path]) for path in paths)),
             "evidence": evidence
             and evidence.model_dump(exclude={"format", "verdict", "findings", "files", *_JUDGEMENT})
             | {"log": str(self._rehearsals.log_file(evidence.id))},
@@ -99,9 +98,9 @@ class Reviews:
             ],
         }
 
-    def _compute_diff(self, path: str, before: str | None, after: str | None) -> View:
-        old, new = (self._snapshots.load({path: digest})[path] for digest in (before, after))
-        return dataclasses.asdict(file_diff(path, old, new))
+    def _compute_files(self, digests: tuple[tuple[str, str | None, str | None], ...]) -> list[View]:
+        before = self._snapshots.load({path: old for path, old, _ in digests})
+        return file_views(before, self._snapshots.load({path: new for path, _, new in digests}))
 
 
 def steps_of(change: Change) -> list[str]:

@@ -184,3 +184,31 @@ def test_a_name_in_a_binary_animation_is_listed(new_user):
     for command in ("rename Hero to Knight", "rename Hero.speed to pace"):
         assert "  moves.res\n" in user.run("do", command, status=1)["findings"][0]["message"]
     assert user.run("do", "rename Timer to Clock")["verdict"] == "accept"
+
+
+def test_a_name_may_change_only_its_case_and_shows_as_a_move(user):
+    change = user.run("do", "rename main.gd to Main.gd", "--yes")
+    files = [(file["kind"], file.get("from"), file["path"]) for file in change["files"]]
+    assert ("moved", "res://main.gd", "res://Main.gd") in files
+    assert ("main.gd" in user.files(), "res://Main.gd" in user.read("main.tscn")) == (False, True)
+
+
+SAVE_BINARIES = """extends SceneTree
+func _initialize():
+	ResourceSaver.save(Gradient.new(), "res://ramp.tres")
+	var texture := GradientTexture1D.new()
+	texture.gradient = load("res://ramp.tres")
+	ResourceSaver.save(texture, "res://sky.res")
+	ResourceSaver.set_uid("res://sky.res", ResourceUID.text_to_id("uid://bq4sky"))
+	quit()
+"""
+
+
+@pytest.mark.heavy
+def test_a_binary_resource_moves_and_pins_what_it_knows_by_path_alone(new_user):
+    user = new_user()
+    (user.folder / "save.gd").write_text(SAVE_BINARIES, encoding="utf-8")
+    engine(user, "--script", user.folder / "save.gd")
+    user.write("sky.gd", 'extends Node\n\nconst SKY := preload("uid://bq4sky")\n')
+    assert "  sky.res\n" in user.plan(move("ramp.tres", "art/ramp.tres"), status=1)["findings"][0]["message"]
+    user.plan(move("sky.res", "art/sky.res"), yes=True)
