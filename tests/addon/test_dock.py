@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from idpcs import __version__
+from tests.support.dock import import_headless
 from tests.support.provider import HANG, Provider, submits
 from tests.support.user import ROOT, edited
 from tests.support.windowed import program, wait_for, windowed_editor
@@ -27,6 +28,7 @@ def owner(demo_user):
 @contextmanager
 def open_editor(user):
     """Commits the project as it is once the editor has opened it."""
+    import_headless(user.project, user.env)
     with windowed_editor(user.project, user.env, scene=f"res://{PLAYER}", size=(1400, 800)) as editor:
         user.commit_all()
         yield editor
@@ -61,7 +63,7 @@ def set_speed(value):
 def test_type_review_approve_undo_redo_keep_and_roll_back(owner):
     owner.settings(idle_seconds=3)
     with open_editor(owner) as editor:
-        original = owner.files()
+        original, game = owner.files(), game_files(owner)
         editor.wait_until_connected()
         select_root(editor)
         editor.wait_for_text("Player in player.tscn")
@@ -75,7 +77,7 @@ def test_type_review_approve_undo_redo_keep_and_roll_back(owner):
         editor.wait_for_text("Applied")
         applied = owner.files()
         assert edited(original[PLAYER].decode(), owner.read(PLAYER)) == ["- speed = 6.0", "+ speed = 9.0"]
-        assert game_files(owner) == original | {PLAYER: applied[PLAYER]}
+        assert game_files(owner) == game | {PLAYER: applied[PLAYER]}
         assert speed(editor) == 9
 
         editor.key("ctrl+z")
@@ -103,7 +105,7 @@ def test_type_review_approve_undo_redo_keep_and_roll_back(owner):
 
         editor.click("Roll back")
         editor.wait_for_text("Rolled back")
-        assert game_files(owner) == original
+        assert game_files(owner) == game
         assert speed(editor) == 6
 
         assert editor.dialogs() == []
