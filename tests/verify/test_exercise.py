@@ -15,7 +15,7 @@ ALONE = """[gd_scene format=3]
 [node name="Bat" type="Node2D"]
 script = ExtResource("1")
 """
-BREAK = "var nothing = null\n\tnothing.queue_free()"
+BREAK = "var nothing = [null][0]\n\tnothing.queue_free()"
 
 
 def add_button(user, name, body, visible="true"):
@@ -61,6 +61,13 @@ def test_a_changed_function_that_nothing_reaches_is_called(user):
     body = 'func _on_hurt(amount: int) -> void:\n\tvar total = amount\n\tprint("Lost " + total)'
     change = user.plan(edit("main.gd", "func _on_hurt(_amount: int) -> void:\n\tpass", body), status=1)
     assert "Invalid operands" in only_finding(change)["message"]
+
+
+def test_endless_recursion(user):
+    change = user.plan(
+        edit("main.gd", "func _on_hurt", "func again():\n\tagain()\n\n\nfunc _on_hurt"), status=1
+    )
+    assert "without end. It was calling again()" in only_finding(change)["message"]
 
 
 def test_a_scene_outside_the_game_runs_but_is_not_blamed_for_being_alone(user):

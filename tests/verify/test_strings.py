@@ -14,7 +14,7 @@ _data = {
 &"impact": SubResource("b")
 }
 
-[node name="Foe" type="Area2D"]
+[node name="Foe" type="Area2D" groups=["foes"]]
 script = ExtResource("1")
 shot = ExtResource("2")
 
@@ -28,7 +28,7 @@ func hit(stats):
 	print(stats["armour"], "impact")
 	shot.instantiate()
 """,
-    "gun.gd": 'func fire(body):\n\tif body.has_method("hit"):\n\t\tbody.hit({})\n',
+    "gun.gd": 'func fire(a):\n\tif a.has_method("hit"):\n\t\ta.hit({})\n\ta.is_in_group("foes")\n',
     "stats.json": '{"armour": 2}',
 }
 
@@ -48,9 +48,12 @@ def places(findings):
         (changed("foe.tscn", "impact", "blow"), [("foe.gd", 4)]),
         (changed("foe.tscn", "impact", "blow") | changed("foe.gd", "impact", "blow"), []),
         (changed("foe.gd", 'play("impact")', 'play("impcat")'), [("foe.gd", 4)]),
+        (changed("foe.gd", 'play("impact")', 'is_action_pressed("impcat")'), [("foe.gd", 4)]),
         (changed("foe.gd", ', "impact")', ', "impacts")'), []),
         (changed("foe.gd", "func hit", "func hurt"), [("gun.gd", 2)]),
         (changed("gun.gd", '"hit"', '"hitt"'), [("gun.gd", 2)]),
+        (changed("foe.tscn", '"foes"', '"enemies"'), [("gun.gd", 4)]),
+        (changed("stats.json", "armour", "defence") | {"a.gd": "func f(armour):\n\tpass\n"}, [("foe.gd", 5)]),
         (changed("stats.json", "armour", "defence"), [("foe.gd", 5)]),
         (changed("stats.json", "armour", "armor") | changed("foe.gd", "armour", "armor"), []),
     ],

@@ -164,3 +164,15 @@ def test_a_script_that_does_not_compile_gives_only_its_own_errors(user):
     change = user.plan(edit("hero.gd", "steps += 1", "steps += "), status=1)
     assert {finding["level"] for finding in change["findings"]} == {"syntax"}
     assert statuses(change)["runtime"] == "not_checked"
+
+
+def test_a_declared_action_is_missed_even_where_others_are_made_in_code(user):
+    user.write(
+        "project.godot",
+        user.read("project.godot") + '\n[input]\n\ndash={\n"deadzone": 0.2,\n"events": []\n}\n',
+    )
+    user.write(
+        "keys.gd", 'func bind(name):\n\tInputMap.add_action(name)\n\tInput.is_action_pressed("dash")\n'
+    )
+    (finding,) = user.plan(edit("project.godot", "dash=", "sprint="), status=1)["findings"]
+    assert (finding["file"], finding["line"]) == ("res://keys.gd", 3)

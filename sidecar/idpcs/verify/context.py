@@ -26,10 +26,7 @@ _WRONG_NAME = re.compile(
 )
 _QUOTED = re.compile(r"""["']([^"']+)["']|(res://\S+)""")
 # Wrong only for the values at hand.
-_WRONG_VALUE = re.compile(
-    rf"{_NOTHING}|Out of bounds|Invalid (?:access|assignment)|by zero|Node not found"
-    r"|Stack overflow"
-)
+_WRONG_VALUE = re.compile(rf"{_NOTHING}|Out of bounds|Invalid (?:access|assignment)|by zero|Node not found")
 _NO_SCREEN = re.compile(
     r"not supported by (?:this|the current) (?:display server|DisplayServer|platform)|Parameter \"t\" is null"
     r"|Keyboard layout|NO GRAB|window.* spawned at invalid position|custom_samplers|child window exclusive",
@@ -78,8 +75,6 @@ def holds_anywhere(message: str, state: State, file: str | None, line: int | Non
     function = script.around(line)
     if not function or not _WRONG_VALUE.search(message):
         return False
-    if "Stack overflow" in message:
-        return bool(re.search(rf"^\t(?:return )?{function.name}\(", script.code[start:end]))
     return _Inputs(state, script, forced).are_own(function, start, end)
 
 

@@ -20,6 +20,8 @@ _CONSEQUENCE = re.compile(
     r"|Shader compilation failed|Failed to instantiate an autoload|There is no main scene"
 )
 _MISSING_FILE = re.compile(r"non-existent resource|Cannot open file|Resource file not found")
+# The engine often loses the place of an overflow, and reports only the underflow that follows.
+_RECURSION = ("Stack overflow", "Stack underflow")
 _ORDER: tuple[Level, ...] = ("syntax", "structure", "integration", "runtime", "function")
 _OUT_OF_CONTEXT: tuple[Phase, ...] = ("alone", "forcing")
 # With no main scene the autoloads may well fail, and the game's own run judges them.
@@ -80,6 +82,10 @@ def _judged(step: Step, error: dict[str, Any], state: State) -> Iterator[Finding
         yield finding
     elif step.phase in _NOT_JUDGED or needs_screen(finding.message, *place):
         return
+    elif finding.message.startswith(_RECURSION):
+        if not step.is_made_up:
+            doing = f" It was {step.name}." if step.name else ""
+            yield Finding(level="runtime", message=f"Functions call each other without end.{doing}")
     elif step.phase in _OUT_OF_CONTEXT and finding.level == "runtime":
         if holds_anywhere(finding.message, *place, forced=step.phase == "forcing"):
             yield finding

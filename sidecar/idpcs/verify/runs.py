@@ -141,7 +141,7 @@ def _is_poke(step: str) -> bool:
 def _is_excused(run: Run) -> bool:
     if run.ending == "quit":
         return bool(run.last.name) or run.last.phase in ("alone", "forcing", "clearing")
-    return run.ending in ("hang", "crash") and ("(...)" in run.last.name or run.last.phase == "clearing")
+    return run.ending in ("hang", "crash") and (run.last.is_made_up or run.last.phase == "clearing")
 
 
 def _joined(first: Run, second: Run) -> Run:

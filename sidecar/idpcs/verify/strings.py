@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from idpcs.formats.gdscript_lexer import StringLiteral
+from idpcs.formats.variant_text import strings_in
 from idpcs.records.evidence import Finding
 from idpcs.verify.script_text import ScriptText
 from idpcs.verify.state import TEXT_RESOURCES, State
@@ -13,6 +14,9 @@ from idpcs.verify.state import TEXT_RESOURCES, State
 _PLAYS = ("play", "play_backwards", "queue", "travel", "start", "has_animation", "get_animation")
 _NAMES_A_MEMBER = ("has_method", "has_signal", "call", "callv", "call_deferred", "set_deferred", "Callable")
 _LOOKS_UP = (*_PLAYS, *_NAMES_A_MEMBER, "get", "set", "has", "get_meta", "get_node_or_null", "find_child")
+_TAKES_A_GLOBAL_NAME = re.compile(
+    r"(?:is|get)_action\w*|get_axis|get_vector|\w+_in_group|call_group|\w+_shader_parameter"
+)
 _ABOUT_ANIMATION = re.compile(r"(?i)anim\w*(?:\s*:\s*\w+)?\s*(?:[=!:]?=)\s*&?$")
 _COMPARED_OR_KEY = re.compile(r"(?:[=!]=\s*|[\w)\]]\[)&?$")
 _ANIMATION = re.compile(
@@ -20,6 +24,7 @@ _ANIMATION = re.compile(
     re.MULTILINE,
 )
 _KEY = re.compile(r'[{,]\s*&?"([^\W\d]\w+)"\s*:')
+_GROUPS = re.compile(r"^\[node .* groups=\[(.*?)\]", re.MULTILINE)
 _PLAIN_NAME = re.compile(r"[\w/]{3,}")
 _TEXTS = (".gd", ".cs", ".json", ".csv", ".cfg", ".godot", ".gdshader", *TEXT_RESOURCES)
 _BINARY = (".glb", ".gltf", ".fbx", ".blend", ".scn", ".res", ".anim")
@@ -32,6 +37,7 @@ def cut_off(
     for path in sorted(changed & before.files):
         if path.endswith(TEXT_RESOURCES) and path in after.files:
             yield from _animations_left_behind(before, after, path)
+            yield from _groups_left_behind(before, after, path)
         elif path.endswith(".json"):
             yield from _keys_left_behind(before, after, path, engine_names)
         elif path.endswith(".gd"):
@@ -56,6 +62,29 @@ def _animations_left_behind(before: State, after: State, path: str) -> Iterator[
                     yield _finding(script, string, f"{path} no longer has the animation {min(lost)}.")
 
 
+def _groups_left_behind(before: State, after: State, path: str) -> Iterator[Finding]:
+    """The graph takes a group that the settings list as existing, though no node is in it any more."""
+    if before.text(path).count("\n[node ") > after.text(path).count("\n[node "):
+        return  # Removing the last enemy from a level is no fault.
+    for group in sorted(_groups(before, path) - _groups(after, path)):
+        if any(group in _groups(after, each) for each in after.mentioning(f'"{group}"', ".tscn")):
+            continue
+        scripts = after.mentioning(group, ".gd")
+        uses = [
+            (each, string)
+            for each in scripts
+            for string in after.script(each).strings
+            if string.value == group
+        ]
+        if all("group" in string.callee and string.callee != "add_to_group" for _, string in uses):
+            for script, string in uses:
+                yield _finding(script, string, f"Nothing joins the group {group}.")
+
+
+def _groups(state: State, path: str) -> set[str]:
+    return {name for listed in _GROUPS.findall(state.text(path)) for name in strings_in(listed)}
+
+
 def _animations_named(text: ScriptText, string: StringLiteral) -> list[str]:
     """An animation tree's parameters are named after its nodes."""
     parts = string.value.split("/")
@@ -77,12 +106,19 @@ def _keys_left_behind(
             for found in read.finditer(after.text(script))
             if after.script(script).code[found.start()] not in ' "'
         ]
-        if len(reads) == _count(after, key):
-            for script, at in reads:
-                message = f"Nothing has the key {key} any more, but it is still read here."
-                yield Finding(
-                    level="structure", file=script, line=after.script(script).line_at(at), message=message
-                )
+        if len(reads) != _count(after, key):
+            # The word has other uses, so only a read by its quoted name is sure to mean the key.
+            reads = [(script, at) for script, at in reads if after.text(script)[at + 1] == "["]
+            written = re.compile(rf"""["']{key}["']|[{{,.]\s*{key}\s*=(?!=)""")
+            holders = after.mentioning(key, *_TEXTS)
+            is_member = any(key in after.script(each).members for each in after.mentioning(key, ".gd"))
+            if is_member or len(reads) != sum(len(written.findall(after.text(each))) for each in holders):
+                continue
+        for script, at in reads:
+            message = f"Nothing has the key {key} any more, but it is still read here."
+            yield Finding(
+                level="structure", file=script, line=after.script(script).line_at(at), message=message
+            )
 
 
 def _members_left_behind(
@@ -128,7 +164,11 @@ def _lookups(text: ScriptText) -> list[StringLiteral]:
     def is_lookup(string: StringLiteral) -> bool:
         lead = _lead_of(text, string)
         is_first = string.callee in _LOOKS_UP and lead.rstrip("&^ ").endswith("(")
-        return is_first or bool(_ABOUT_ANIMATION.search(lead) or _COMPARED_OR_KEY.search(lead))
+        return is_first or bool(
+            _TAKES_A_GLOBAL_NAME.fullmatch(string.callee)
+            or _ABOUT_ANIMATION.search(lead)
+            or _COMPARED_OR_KEY.search(lead)
+        )
 
     return [string for string in text.strings if _PLAIN_NAME.fullmatch(string.value) and is_lookup(string)]
 

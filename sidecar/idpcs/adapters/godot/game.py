@@ -31,6 +31,11 @@ class Step:
     name: str = ""
     """What the probe is doing to the game, in words."""
 
+    @property
+    def is_made_up(self) -> bool:
+        """Whether the probe invented the arguments of a call, or the object."""
+        return "(...)" in self.name
+
 
 @dataclass
 class Run:
