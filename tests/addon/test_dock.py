@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from idpcs import __version__
-from tests.support.dock import import_headless
 from tests.support.provider import HANG, Provider, submits
 from tests.support.user import ROOT, edited
 from tests.support.windowed import program, wait_for, windowed_editor
@@ -28,7 +27,6 @@ def owner(demo_user):
 @contextmanager
 def open_editor(user):
     """Commits the project as it is once the editor has opened it."""
-    import_headless(user.project, user.env)
     with windowed_editor(user.project, user.env, scene=f"res://{PLAYER}", size=(1400, 800)) as editor:
         user.commit_all()
         yield editor

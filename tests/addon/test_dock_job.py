@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.dock import import_headless, wait_for_caret
+from tests.support.dock import wait_for_caret
 from tests.support.windowed import wait_for, windowed_editor
 
 pytestmark = pytest.mark.heavy
@@ -12,7 +12,6 @@ pytestmark = pytest.mark.heavy
 def owner(new_user):
     user = new_user()
     user.run("init")
-    import_headless(user.project, user.env)
     return user
 
 

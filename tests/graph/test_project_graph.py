@@ -55,6 +55,7 @@ visible = false
     "menu.tscn": '[gd_scene format=3]\n[node name="Menu" type="Control"]\nnext = "uid://hero"\n',
     "ignored/.gdignore": "",
     "ignored/a.gd": "class_name Ignored\n",
+    "addons/idpcs/ignored.gd": "class_name Ignored\n",
     "nested/project.godot": "",
     "nested/deep/a.tscn": "broken",
 }

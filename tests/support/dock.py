@@ -1,13 +1,12 @@
 """What a scripted sidecar tells the dock, and ways to look at the result."""
 
 import itertools
-import subprocess
 from contextlib import contextmanager
 
 from PIL import Image, ImageDraw
 
 from tests.support.scripted_sidecar import scripted_sidecar, small_project, user_folders
-from tests.support.windowed import PATIENCE_SECONDS, literal, program, windowed_editor
+from tests.support.windowed import literal, windowed_editor
 
 MARKUP = "[b]bold[/b] [img]res://x.png[/img] %s 金币"
 ACTIONS = {
@@ -168,12 +167,6 @@ def wait_for_caret(editor, line):
     """)
 
 
-def import_headless(project, environment):
-    """Saves time: a window draws a frame of its progress dialog for each script that it has not seen."""
-    command = [program("godot"), "--headless", "--import", "--path", project]
-    subprocess.run(command, env=environment, capture_output=True, timeout=PATIENCE_SECONDS)
-
-
 @contextmanager
 def scripted_window(folder, settings="", size=(1600, 900)):
     """The editor on a small project, and its scripted sidecar. `settings` are lines of editor settings."""
@@ -181,7 +174,6 @@ def scripted_window(folder, settings="", size=(1600, 900)):
     header = '[gd_resource type="EditorSettings" format=3]\n\n[resource]\n'
     (folder / "config/godot/editor_settings-4.5.tres").write_text(f"{header}{settings}\n", encoding="utf-8")
     project = small_project(folder / "project")
-    import_headless(project, user_folders(folder))
     with (
         scripted_sidecar(folder) as sidecar,
         windowed_editor(project, user_folders(folder), scene="res://main.tscn", size=size) as editor,

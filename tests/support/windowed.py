@@ -213,11 +213,19 @@ def install_remote(project):
         settings.write_bytes(text.encode())
 
 
+def _import_headless(project, environment):
+    """Saves time: a window draws a frame of its progress dialog for each script that it has not seen."""
+    command = [program("godot"), "--headless", "--import", "--path", project]
+    subprocess.run(command, env=environment, capture_output=True, timeout=PATIENCE_SECONDS)
+
+
 @contextmanager
 def windowed_editor(project, environment=None, *, scene=None, size=(1600, 900), godot=None):
     """Opens `project`, and `scene` in it, with no PATH. `environment` names the XDG folders."""
-    install_remote(project)
     environment = dict(os.environ if environment is None else environment)
+    if not (project / ".godot").exists():
+        _import_headless(project, environment)
+    install_remote(project)
     for name in ("PATH", "WAYLAND_DISPLAY"):
         environment.pop(name, None)
     with ExitStack() as stack:

@@ -18,7 +18,7 @@ from idpcs.graph.web import Web
 from idpcs.records.errors import InputError
 from idpcs.system.file_index import Versions, version_of
 from idpcs.system.files import Contents
-from idpcs.system.project import PROJECT_FILE, RES, Project
+from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, RES, Project
 
 __all__ = ["ProjectGraph", "SceneNode"]
 
@@ -47,7 +47,7 @@ class ProjectGraph:
                 return
             old, read = self._snapshot, dict(versions)
             adopted, self._adopted = self._adopted, {}
-            files = seen_by_engine(versions)
+            files = _of_the_game(versions)
             changed = {path for path in files if versions[path] != self._versions.get(path)} | (
                 files - old.files
             )
@@ -88,7 +88,7 @@ class ProjectGraph:
         old = web.snapshot
         present = {path for path in old.files | old.ignored if path not in contents}
         present.update(path for path, data in contents.items() if data is not None)
-        files = seen_by_engine(present)
+        files = _of_the_game(present)
         facts = {path: known for path, known in old.facts.items() if path in files and path not in contents}
         for path in (files - old.files) | (files & contents.keys()):
             if reader := reader_for(path):
@@ -248,6 +248,11 @@ def _facts_in(data: bytes, path: str, reader: Reader) -> Facts:
         return reader(data, path)
     except InputError as error:
         return Facts(problem=str(error))
+
+
+def _of_the_game(paths: Collection[str]) -> set[str]:
+    """Our own add-on's names would only blur the project's."""
+    return {path for path in seen_by_engine(paths) if not path.startswith(ADDON_FOLDER)}
 
 
 def seen_by_engine(versions: Collection[str]) -> set[str]:

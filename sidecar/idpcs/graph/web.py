@@ -12,7 +12,7 @@ from idpcs.graph.model import Edge, Element, Kind, Relation, Status, global_id
 from idpcs.graph.readers import subject_of
 from idpcs.graph.resolve.resolution import Resolution
 from idpcs.graph.resolve.resolver import Resolver
-from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, RES
+from idpcs.system.project import PROJECT_FILE, RES
 
 _RELATIONS = {
     LinkKind.EMBEDS: Relation.INSTANTIATES,
@@ -126,7 +126,7 @@ class Web:
         edges = settled.edges + self._between_elements(settled.pending + links + facts.edges)
         if is_test(path, facts):
             for tested in dict.fromkeys([edge.target.partition("#")[0] for edge in edges]):
-                if tested != path and tested in self.snapshot.files and not tested.startswith(ADDON_FOLDER):
+                if tested != path and tested in self.snapshot.files:
                     edges.append(Edge(tested, path, Relation.VALIDATED_BY, path, 1))
         return edges
 
