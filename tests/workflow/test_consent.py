@@ -1,5 +1,10 @@
 """On a machine where no sandbox works."""
 
+import base64
+import json
+
+import pytest
+
 from tests.support.client import connected
 from tests.support.plans import edit, write
 
@@ -28,3 +33,22 @@ def test_nothing_runs_until_the_user_agrees(new_user, tmp_path):
         change = asked(write("a.gd", "extends Node\n"))
         client.call("change.answer", id=change["change"], scope="project")
         assert not asked(write("b.gd", "extends Node\n"))
+
+
+@pytest.mark.heavy
+def test_the_question_shows_scenario_code_and_play_can_answer_for_the_project(new_user):
+    user = new_user()
+    user.settings(bubblewrap="false")
+    user.write("walks.yaml", "steps:\n  - do: hero.walk(2)\n")
+    inline = {"player": "get_child(0)", "steps": [{"do": "hero.walk(1)"}]}
+    checks = [{"kind": "scenario", "scenario": inline}, {"kind": "scenario", "file": "res://walks.yaml"}]
+    with connected(user) as client:
+        plan = base64.b64encode(json.dumps({"intent": "Walk", "checks": checks}).encode()).decode()
+        change = client.call("change.propose", plan=plan)["change"]
+        shown = str(client.call("change.wait", id=change)["code"])
+        assert all(code in shown for code in ("get_child(0)", "hero.walk(1)", "hero.walk(2)"))
+        client.call("change.cancel", id=change)
+    user.run("play", "walks.yaml", "--unsandboxed", "once")
+    user.run("play", "walks.yaml", status=1)
+    user.run("play", "walks.yaml", "--unsandboxed", "project")
+    assert user.run("play", "walks.yaml")["passed"]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from idpcs.operations.checks import Check, Rule
+from idpcs.operations.checks import Check, Renaming
 from idpcs.operations.plan import Plan
 from idpcs.records.base import Record, new_id, now
 from idpcs.records.evidence import Evidence
@@ -59,7 +59,7 @@ class Change(Record):
     scores: dict[str, int] = Field(default_factory=dict)
     relations: list[Relation] = Field(default_factory=list)
     revision: int = 1
-    carries: dict[str, list[Rule]] = Field(default_factory=dict)
+    carries: dict[str, list[Renaming]] = Field(default_factory=dict)
     ledger_before: str = ""
     judged_by: list[str] = Field(default_factory=list)
     """The intents that were in force at its rehearsal."""

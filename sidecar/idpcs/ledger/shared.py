@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import AwareDatetime
 
 from idpcs.ledger.change import Change
-from idpcs.operations.checks import Rule, ScoreCheck
+from idpcs.operations.checks import Renaming, Rule, ScoreCheck
 from idpcs.records.intent import ChangeSpec, Intent, IntentType, Relation
 from idpcs.records.risk import Risk
 from idpcs.system.files import Contents, read_or_none
@@ -27,8 +27,8 @@ class IntentRecord(Intent):
     spec: ChangeSpec | None = None
     checks: list[Rule] = []
     """Those that stay in force."""
-    carries: dict[str, list[Rule]] = {}
-    """The checks of earlier intents, as this change's renames left them."""
+    carries: dict[str, list[Renaming]] = {}
+    """What this change's renames did to each check of an earlier intent."""
     scores: dict[str, int] = {}
     files: list[str] = []
     sets: list[str] = []

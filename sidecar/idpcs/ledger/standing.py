@@ -42,9 +42,12 @@ class Ledger:
     @functools.cached_property
     def in_force(self) -> dict[str, IntentRecord]:
         """By precedence, then newest first. The checks are as later renames have left them."""
-        carried = {intent: checks for record in self.applied for intent, checks in record.carries.items()}
+        checks = {record.id: list(record.checks) for record in self.applied}
+        for intent, renamings in (each for record in self.applied for each in record.carries.items()):
+            for place, renaming in enumerate(renamings[: len(checks.get(intent, ()))]):
+                checks[intent][place] = renaming.applied_to(checks[intent][place])
         records = [
-            record.model_copy(update={"checks": carried.get(record.id, record.checks)})
+            record.model_copy(update={"checks": checks[record.id]})
             for record in reversed(self.applied)
             if record.id not in self.superseded_by and (record.checks or record.type not in ONE_OFF)
         ]

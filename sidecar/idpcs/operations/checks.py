@@ -102,6 +102,8 @@ class NodeCheck(BaseCheck):
     node: str = "."
     digests: dict[str, str] = {}
     """By path from the node."""
+    overrides: dict[str, str] = {}
+    """Digests of what other scenes set on its instances, by scene and node."""
 
     def describe(self) -> str:
         return f"the nodes of {short(site_of(self.scene, self.node))} are unchanged"
@@ -139,6 +141,25 @@ MachineCheck = PropertyCheck | FilesCheck | NodeCheck | ScenarioCheck
 AnyCheck = MachineCheck | ScoreCheck
 Check = Annotated[AnyCheck, Field(discriminator="kind")]
 Rule = Annotated[MachineCheck, Field(discriminator="kind")]
+
+
+class Renaming(SparseRecord):
+    """The fields of a check that a change's renames altered, and no others, so that two branches' add up."""
+
+    scene: ResPath | None = None
+    script: ResPath | None = None
+    file: ResPath | None = None
+    node: str | None = None
+    property: str | None = None
+    uids: dict[str, str] | None = None
+    exceptions: dict[str, JsonValue] | None = None
+
+    @classmethod
+    def between(cls, old: MachineCheck, new: MachineCheck) -> Self:
+        return cls(**{name: value for name, value in new if value != getattr(old, name)})
+
+    def applied_to(self, check: MachineCheck) -> MachineCheck:
+        return check.model_copy(update={name: value for name, value in self if value is not None})
 
 
 def is_invariant(check: AnyCheck) -> bool:

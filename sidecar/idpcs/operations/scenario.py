@@ -159,7 +159,7 @@ class Scenario(_Part):
     @property
     def expressions(self) -> list[str]:
         in_steps = (text for step in self.steps for text in (step.until, step.assert_, step.do, step.go_to))
-        return [*self.always, *self.telemetry.values(), *filter(None, in_steps)]
+        return list(filter(None, [self.player, *self.always, *self.telemetry.values(), *in_steps]))
 
 
 def starting_at(scene: str = "", seed: int = 1, user_files: dict[str, str] | None = None) -> Scenario:

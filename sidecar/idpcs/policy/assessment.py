@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from idpcs.formats.moves import find_moves
+from idpcs.operations.checks import ScenarioCheck
 from idpcs.operations.plan import Plan
 from idpcs.operations.renames import FileMove
 from idpcs.policy.rules import Policy
@@ -20,6 +21,7 @@ MOST_DELETIONS = 20
 
 _COMPANIONS = (".uid", ".import")
 _CODE_HOLDERS = (".gd", ".cs", ".tscn", ".tres")
+_SCENARIOS = (".yaml", ".yml")
 _EDITOR_CODE = re.compile(rb'(?:^|")[ \t]*@tool\b|\[Tool\]', re.MULTILINE)
 _REACHES_OUT = {
     "starts other programs": re.compile(
@@ -70,6 +72,9 @@ def assess(
     deleted = {operation.target for operation in plan.steps if operation.op == "file.delete"}
     deleted |= {path for path, data in after.items() if data is None and not path.endswith(_COMPANIONS)}
     deletions = len(deleted - moves.keys())
+    for check in plan.checks:
+        if isinstance(check, ScenarioCheck) and check.scenario:
+            raised += _reaching_out("A check's scenario", "\n".join(check.scenario.expressions).encode())
     if deletions > MOST_DELETIONS:
         raised.append((Risk.DANGEROUS, f"It deletes {deletions} files."))
     risk = max(
@@ -114,11 +119,12 @@ def _concerns(path: str, before: bytes | None, after: bytes | None) -> list[tupl
         concerns.append((Risk.EXTERNAL, f"{path} loads native code."))
     if path == PROJECT_FILE and after.count(b"plugin.cfg") > old.count(b"plugin.cfg"):
         concerns.append((Risk.EXECUTE, "It enables a plugin, which runs in your editor."))
-    if path.endswith(_CODE_HOLDERS):
-        if _EDITOR_CODE.search(after):
-            concerns.append((Risk.EXECUTE, f"{path} has tool code, which runs in your editor."))
-        added = b"\n".join(Counter(after.splitlines()) - Counter(old.splitlines()))
-        concerns += [
-            (Risk.EXTERNAL, f"{path} {what}.") for what, sign in _REACHES_OUT.items() if sign.search(added)
-        ]
+    if path.endswith(_CODE_HOLDERS) and _EDITOR_CODE.search(after):
+        concerns.append((Risk.EXECUTE, f"{path} has tool code, which runs in your editor."))
+    if path.endswith((*_CODE_HOLDERS, *_SCENARIOS)):
+        concerns += _reaching_out(path, b"\n".join(Counter(after.splitlines()) - Counter(old.splitlines())))
     return concerns
+
+
+def _reaching_out(name: str, code: bytes) -> list[tuple[Risk, str]]:
+    return [(Risk.EXTERNAL, f"{name} {what}.") for what, sign in _REACHES_OUT.items() if sign.search(code)]

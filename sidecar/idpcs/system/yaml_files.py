@@ -70,7 +70,7 @@ def load_record(model: type[Model], data: bytes, name: str) -> Model:
             lambda found: json.loads(b'"%s"' % found[0]).encode() if found[1] else found[0], data
         )
     try:
-        _refuse_unbounded(data)
+        _refuse_traps(data)
         return model.model_validate(yaml.load(data, _Loader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -90,8 +90,8 @@ def load_record(model: type[Model], data: bytes, name: str) -> Model:
         raise InputError(message, file=name, line=mistakes[0][0]) from error
 
 
-def _refuse_unbounded(data: bytes) -> None:
-    """Deep nesting overflows the parser's stack, and aliases can multiply a small file without limit."""
+def _refuse_traps(data: bytes) -> None:
+    """Deep nesting overflows the parser's stack, aliases multiply a small file, and `! dead` is `dead`."""
     depth = 0
     for event in yaml.parse(data, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
@@ -99,6 +99,8 @@ def _refuse_unbounded(data: bytes) -> None:
             problem = f"nested more than {_DEEPEST} levels deep"
         elif isinstance(event, yaml.AliasEvent):
             problem = "aliases are not supported; quote text that starts with *"
+        elif (getattr(event, "tag", None) or "").startswith("!"):
+            problem = "YAML drops a leading !; quote the text, or write `not`"
         else:
             continue
         raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]

@@ -9,10 +9,14 @@ from idpcs.ledger.change import Change
 from idpcs.operations.checks import ScenarioCheck
 from idpcs.operations.files import FileEdit, FileWrite
 from idpcs.operations.plan import Plan
+from idpcs.records.errors import RefusedError
 from idpcs.system.cancel import Cancellation
+from idpcs.system.project import Project
 from idpcs.workflow.book import Book, require_action
 
 Scope = Literal["once", "intent", "project"]
+Answer = bool | Scope
+"""What comes with a request that has no change to ask about. Only "project" outlasts the request."""
 
 _POLL_SECONDS = 0.05
 
@@ -29,9 +33,21 @@ class Consent:
     def is_needed(self) -> bool:
         return self._stage.engine().sandbox is None and not self._marker.exists()
 
+    def require(self, answer: Answer, hint: str = "--unsandboxed once") -> None:
+        if not self.is_needed:
+            return
+        if not answer:
+            raise RefusedError(
+                f"The game would run with no sandbox, because {self._stage.engine().no_sandbox_because}. Its "
+                "code and any scenario's could reach your files and the network. Nothing was run. "
+                f"To allow it, pass {hint}."
+            )
+        if answer == "project":
+            self._marker.touch()
+
     def obtain(self, change: Change, plan: Plan | None, cancellation: Cancellation) -> None:
         """Blocks until the user has answered or cancelled."""
-        code = _new_code(plan) if plan else {}
+        code = _new_code(plan, self._stage.workspace.project) if plan else {}
         seen = self._seen_code.get(change.id)
         if (
             not self.is_needed
@@ -58,7 +74,7 @@ class Consent:
         return self._book.update(change, state="rehearsing", message="", code={})
 
 
-def _new_code(plan: Plan) -> dict[str, str]:
+def _new_code(plan: Plan, project: Project) -> dict[str, str]:
     code: dict[str, str] = {}
     for operation in plan.steps:
         if isinstance(operation, FileWrite | FileEdit):
@@ -71,4 +87,7 @@ def _new_code(plan: Plan) -> dict[str, str]:
     for check in plan.checks:
         if isinstance(check, ScenarioCheck) and check.scenario:
             code[check.title] = "\n".join(filter(None, [code.get(check.title), *check.scenario.expressions]))
+        elif isinstance(check, ScenarioCheck) and check.file and (data := project.read(check.file)):
+            # The game never runs this file, so its code is new here.
+            code[f"{check.file}, as it is now"] = data.decode("utf-8-sig", "replace")
     return code

@@ -97,14 +97,14 @@ class Decisions:
         with self.lock:
             if change.state not in ("undone", "rolled_back", "revised"):
                 require_action(change, "undo")
-                self._swap(change, "undone", change.after, change.before)
+                self._swap(change, "undone", change.after, change.before, change.project_before)
             return change
 
     def redo(self, change: Change) -> Change:
         with self.lock:
             if change.state not in ("applied", "kept"):
                 require_action(change, "redo")
-                self._swap(change, "applied", change.before, change.after)
+                self._swap(change, "applied", change.before, change.after, change.project_after)
             return change
 
     def merge(self, change: Change, include: list[str]) -> Change:
@@ -172,7 +172,7 @@ class Decisions:
         related = self.graph.dependents(after) | self.graph.dependencies(after)
         self.book.update(change, neighbours={path: versions[path] for path in related if path in versions})
 
-    def _swap(self, change: Change, state: State, start: Digests, end: Digests) -> None:
+    def _swap(self, change: Change, state: State, start: Digests, end: Digests, verified: str) -> None:
         current, result = self.snapshots.load(start), self.snapshots.load(end)
         self.landing.require(current)
         versions = self.rehearsals.look()
@@ -180,8 +180,13 @@ class Decisions:
         if any(versions.get(path) != change.neighbours.get(path) for path in neighbours):
             with self.book.busy(change, "Checking the files that changed since"):
                 self._require_harmless(result)
-        self._require_intents_kept(result, [change.intent.id, *change.judged_by])
+        is_as_verified = self._leads_to(verified, result)
+        self._require_intents_kept(result, [change.intent.id, *change.judged_by] if is_as_verified else [])
         self.landing.land(change, state, current, result)
+
+    def _leads_to(self, verified: str, result: Contents) -> bool:
+        """Whether the project would have that fingerprint again."""
+        return fingerprint(with_overlay(self.rehearsals.look(), without_ledger(result))) == verified
 
     def _require_intents_kept(self, result: Contents, but_for: list[str]) -> None:
         if findings := self.rehearsals.breaches(result, but_for=but_for):
@@ -204,9 +209,7 @@ class Decisions:
             restored = applied | without_ledger(restored) | intent_file(change, "rolled_back")
         current = {path: self.project.read(path) for path in applied}
         result = merged_onto(current, applied, restored)
-        is_earlier_state = (
-            fingerprint(with_overlay(self.rehearsals.look(), without_ledger(result))) == change.project_before
-        )
+        is_earlier_state = self._leads_to(change.project_before, result)
         if not force and not is_earlier_state:
             self._require_harmless(result)
         if not force:

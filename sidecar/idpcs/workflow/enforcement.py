@@ -13,7 +13,7 @@ from idpcs.ledger.shared import IntentRecord
 from idpcs.ledger.standing import Ledger
 from idpcs.operations.checks import FilesCheck, MachineCheck
 from idpcs.records.base import now
-from idpcs.records.errors import CancelledError, IdpcsError, RefusedError
+from idpcs.records.errors import CancelledError, IdpcsError
 from idpcs.records.intent import PRECEDENCE, Precedence
 from idpcs.system.file_index import Versions
 from idpcs.verify.checks.carrying import located
@@ -77,11 +77,7 @@ class Enforcement:
         """Every intent in force and, unless `intents_only`, all the findings of the project."""
         started, rehearsals = time.monotonic(), self._parts.rehearsals
         engine = rehearsals.stage.engine()
-        if self._parts.consent.is_needed and not unsandboxed:
-            raise RefusedError(
-                f"The project's code would run with no sandbox, because {engine.no_sandbox_because}. "
-                "Nothing was run. To allow it, pass --unsandboxed."
-            )
+        self._parts.consent.require(unsandboxed, "--unsandboxed")
         intents = list(Ledger.of(self._project).in_force.values())
         with rehearsals.turn(self._parts.closing):
             state = rehearsals.state()
@@ -149,7 +145,11 @@ class Enforcement:
 
     def _catch_up(self, edited: set[str]) -> None:
         rehearsals, wants_all = self._parts.rehearsals, self._wants_all
-        if not (intents := [each for each in Ledger.of(self._project).in_force.values() if each.checks]):
+        intents = [each for each in Ledger.of(self._project).in_force.values() if each.checks]
+        # Nothing watches a lifted intent, so what is known of it is stale by the time that it returns.
+        for lifted in self._standings.keys() - {intent.id for intent in intents}:
+            self._standings.pop(lifted, None)
+        if not intents:
             return
         state = rehearsals.state()
         due = [

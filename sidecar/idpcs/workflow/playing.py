@@ -17,6 +17,7 @@ from idpcs.verify.play.explorer import Explorer
 from idpcs.verify.play.recording import record
 from idpcs.verify.play.runner import IdleRuns, PlayResult, run_scenario
 from idpcs.verify.play.scenario_file import ScenarioFile
+from idpcs.workflow.consent import Answer, Consent
 from idpcs.workflow.parts import Parts
 from idpcs.workflow.pictures import Pictures
 from idpcs.workflow.play_sessions import PlaySessions
@@ -36,7 +37,7 @@ class Playing:
         self.sessions = PlaySessions(self._copies, self._runs)
         self.pictures = Pictures(parts, self._copies)
 
-    def run(self, path: str, change: Change | None, *, unsandboxed: bool) -> View:
+    def run(self, path: str, change: Change | None, *, unsandboxed: Answer) -> View:
         project = self._parts.workspace.project
         location = project.file(path) if path.startswith(RES) else project.root / path
         file = ScenarioFile.read(location, path)
@@ -48,7 +49,7 @@ class Playing:
             view = leave(new_folder(self._runs), copy, file.scenario, result, idle)
         return view | file.place(result)
 
-    def explore(self, start: Scenario, seconds: float, change: Change | None, *, unsandboxed: bool) -> View:
+    def explore(self, start: Scenario, seconds: float, change: Change | None, *, unsandboxed: Answer) -> View:
         with self._copies.lend(self._overlay(change, unsandboxed), self._parts.closing) as copy:
             idle = IdleRuns(copy)
             found = Explorer(copy, start, idle, seconds).explore()
@@ -68,14 +69,14 @@ class Playing:
         findings = [failure.finding.model_dump() for failure in (*game.errors, *ending)]
         return {"scenario": str(file), "frames": game.frames, "findings": findings}
 
-    def start(self, start: Scenario, change: Change | None, *, pictures: bool, unsandboxed: bool) -> str:
+    def start(self, start: Scenario, change: Change | None, *, pictures: bool, unsandboxed: Answer) -> str:
         overlay = self._overlay(change, unsandboxed)
         return self.sessions.start(start, overlay, self._parts.closing, pictures=pictures)
 
     @contextlib.contextmanager
     def console(self, cancellation: Cancellation) -> Iterator["_Console"]:
         """What a planner's model plays on. Its game ends with the block."""
-        console = _Console(self, self._copies, cancellation)
+        console = _Console(self, self._parts.consent, cancellation)
         try:
             yield console
         finally:
@@ -106,24 +107,24 @@ class Playing:
         self.pictures.close()
         self._copies.close()
 
-    def _overlay(self, change: Change | None, has_consent: bool) -> Contents:
-        self._copies.require_consent(is_given=has_consent)
+    def _overlay(self, change: Change | None, answer: Answer) -> Contents:
+        self._parts.consent.require(answer)
         return self._copies.files_of(change, change.after) if change else {}
 
 
 class _Console:
     """A planner.play_tools.Console."""
 
-    def __init__(self, playing: Playing, copies: StageCopies, cancellation: Cancellation) -> None:
+    def __init__(self, playing: Playing, consent: Consent, cancellation: Cancellation) -> None:
         self._playing = playing
-        self._copies = copies
+        self._consent = consent
         self._cancellation = cancellation
         self._session = ""
 
     def start(self, start: Scenario) -> None:
         self.switch_off()
         # A model's steps can hold code that the user has not seen.
-        self._copies.require_consent(is_given=False)
+        self._consent.require(answer=False)
         self._session = self._playing.sessions.start(start, {}, self._cancellation, pictures=True)
 
     def step(self, steps: list[Step], watch: list[str], node: str, *, picture: bool) -> View:

@@ -117,7 +117,8 @@ class Rehearsals:
             state = self.state()
             judge = self._judge_of(state, without_ledger(change))
             judge.guard(intents)
-        return judge.judgement.findings
+        weakened_judges = [Finding(level="intent", message=text) for text in judge.judgement.weakens]
+        return judge.judgement.findings + weakened_judges
 
     def rehearse(
         self, change: Change, plan: Plan, cancellation: Cancellation, *, reuse: bool = False

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from idpcs.ledger.change import Change, Digests
-from idpcs.records.errors import InputError, RefusedError
+from idpcs.records.errors import InputError
 from idpcs.system.cancel import Cancellation
 from idpcs.system.files import Contents
 from idpcs.system.project import LEDGER_FOLDER
@@ -22,14 +22,6 @@ class StageCopies:
         self._folder = parts.workspace.cache / "stage-copies"
         self._lent: set[Path] = set()
         self._lock = threading.Lock()
-
-    def require_consent(self, *, is_given: bool) -> None:
-        if self._parts.consent.is_needed and not is_given:
-            reason = self._parts.rehearsals.stage.engine().no_sandbox_because
-            raise RefusedError(
-                f"The game would run with no sandbox, because {reason}. Its code and the scenario's could "
-                "reach your files and the network. Nothing was run. To allow it, pass --unsandboxed once."
-            )
 
     def files_of(self, change: Change, digests: Digests) -> Contents:
         if not change.evidence or not change.after:

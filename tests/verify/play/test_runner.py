@@ -1,6 +1,7 @@
 import pytest
 
 from idpcs.operations.scenario import Step, starting_at
+from idpcs.records.errors import InputError
 from idpcs.verify.play import game as game_module
 from idpcs.verify.play.chance import without_chance
 from idpcs.verify.play.game import Game
@@ -171,3 +172,21 @@ def test_a_game_that_ends_or_hangs_fails(arcade, monkeypatch, code, kind):
     if kind == "hang":
         monkeypatch.setattr(game_module, "SILENCE_SECONDS", 3)
     assert [failure.kind for failure in play(arcade, "steps: [click: Bonus, wait: 5]").failures] == [kind]
+
+
+def test_yaml_cannot_drop_a_negation():
+    with pytest.raises(InputError, match=r"test\.yaml:2: YAML drops a leading !"):
+        scenario("steps:\n  - assert: ! is_dead\n")
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("steps: [assert: $Player.is_queued_for_deletion]", "does not call it"),
+        ("steps: [until: $Player.tree_exited]", "emitted()"),
+        ("{user_files: {save: project.godot}, steps: [wait: 1]}", "write res://project.godot"),
+    ],
+)
+def test_a_slip_that_would_always_pass_is_named(arcade, text, words):
+    assert words in play(arcade, text).message

@@ -42,7 +42,7 @@ static func plain(value: Variant, depth := 0) -> Variant:
 	else:
 		result = var_to_str(value)
 		if result.length() > LONGEST_TEXT:
-			result = "%s %s" % [type_string(typeof(value)), _digest(result)]
+			result = "%s %s" % [type_string(typeof(value)), digest(result)]
 	return result
 
 
@@ -81,7 +81,7 @@ static func of_tree(scene_path: String, path: String) -> Dictionary:
 	if top:
 		for node: Node in [top] + top.find_children("*", "", true, false):
 			if node == root or node.owner:
-				digests[str(top.get_path_to(node))] = _digest(_of_node(node))
+				digests[str(top.get_path_to(node))] = digest(_of_node(node))
 	if root:
 		root.free()
 	return digests
@@ -104,7 +104,7 @@ static func _of_object(object: Object, depth: int) -> String:
 		return object.resource_path
 	if object is Node:
 		return "Node %s" % object.name
-	return "%s %s" % [object.get_class(), _digest(_stored(object, depth + 1))]
+	return "%s %s" % [object.get_class(), digest(_stored(object, depth + 1))]
 
 
 ## Defaults are left out, so that a newer engine's new properties change nothing.
@@ -119,5 +119,5 @@ static func _stored(object: Object, depth: int) -> Dictionary:
 	return stored
 
 
-static func _digest(value: Variant) -> String:
+static func digest(value: Variant) -> String:
 	return JSON.stringify(value).sha256_text().left(DIGEST_LENGTH)

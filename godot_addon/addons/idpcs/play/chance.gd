@@ -14,6 +14,13 @@ func _init(first_seed: int) -> void:
 	_seeds.seed = first_seed + 1
 
 
+## Loads the [param pack] of edited scripts, if there is one, and gives them what they call.
+static func take_over(pack: String, first_seed: int) -> void:
+	if pack:
+		ProjectSettings.load_resource_pack(pack)
+	Engine.set_meta(&"idpcs_chance", new(first_seed))
+
+
 func generator() -> RandomNumberGenerator:
 	var made := RandomNumberGenerator.new()
 	made.seed = _seeds.randi()

@@ -25,9 +25,7 @@ var _recorder: Recorder
 func _init(tree: SceneTree) -> void:
 	OS.add_logger(_log)
 	var job := _line.next()
-	if job.pack:
-		ProjectSettings.load_resource_pack(job.pack)
-	Engine.set_meta(&"idpcs_chance", Chance.new(job.seed))
+	Chance.take_over(job.pack, job.seed)
 	_play = Playhead.new(tree, job, _line, _log)
 	_steps = Steps.new(_play)
 	if job.window == "shown":
@@ -127,6 +125,12 @@ func _write_user_file(path: String, source: String) -> void:
 	var is_copy := source.begins_with("res://")
 	if is_copy and not FileAccess.file_exists(source):
 		_play.fail("mistake", "There is no file %s.%s" % [source, Names.suggest(source, _files_in("res://"))])
+		return
+	if not is_copy and source.get_extension() and FileAccess.file_exists("res://" + source):
+		_play.fail(
+			"mistake",
+			"%s would hold the text `%s`. To copy that file, write res://%s." % [path, source, source]
+		)
 		return
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	var file := FileAccess.open(path, FileAccess.WRITE)

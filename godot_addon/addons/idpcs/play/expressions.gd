@@ -45,7 +45,13 @@ func execute(statements: String) -> void:
 
 
 func holds(condition: String) -> bool:
-	return true if value(condition) and problem.is_empty() else false
+	var result: Variant = value(condition)
+	# These count as true, so the condition could never fail.
+	if result is Callable:
+		problem = "It names a method, and does not call it. Add ()."
+	elif result is Signal:
+		problem = "It names a signal. Put it in emitted()."
+	return true if result and problem.is_empty() else false
 
 
 ## Why a condition that was just tried does not hold.

@@ -1,5 +1,5 @@
 extends SceneTree
-## The main loop of a game that IDPCS plays.
+## The main loop of a game that IDPCS plays. It starts the driver.gd beside its script.
 
 var _driver: RefCounted
 

@@ -76,7 +76,9 @@ def play(
     else:
         path = {"path": file if file.startswith("res://") else str(Path(file).absolute())} if file else {}
         name = "play.run" if file else "play.explore"
-        _show_run(session, session.client.call(name, **path, **options, unsandboxed=bool(unsandboxed)), save)
+        _show_run(
+            session, session.client.call(name, **path, **options, unsandboxed=unsandboxed or False), save
+        )
 
 
 def _permit(is_allowed: bool, as_json: bool) -> None:

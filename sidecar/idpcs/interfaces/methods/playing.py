@@ -6,6 +6,7 @@ from pydantic import Field
 
 from idpcs.interfaces.methods.table import Caller, method
 from idpcs.operations.scenario import Step, starting_at
+from idpcs.workflow.consent import Answer
 from idpcs.workflow.review import View
 
 Seconds = Annotated[float, Field(gt=0, le=3600)]
@@ -13,7 +14,7 @@ Steps = Annotated[list[Step], Field(min_length=1, max_length=1000)]
 
 
 @method("play.run")
-def run(caller: Caller, path: str, change: str = "", unsandboxed: bool = False) -> View:
+def run(caller: Caller, path: str, change: str = "", unsandboxed: Answer = False) -> View:
     return caller.sidecar.playing.run(path, caller.find(change) if change else None, unsandboxed=unsandboxed)
 
 
@@ -24,7 +25,7 @@ def explore(
     seed: int = 1,
     seconds: Seconds = 120,
     change: str = "",
-    unsandboxed: bool = False,
+    unsandboxed: Answer = False,
 ) -> View:
     tried = caller.find(change) if change else None
     return caller.sidecar.playing.explore(starting_at(scene, seed), seconds, tried, unsandboxed=unsandboxed)
@@ -43,7 +44,7 @@ def start(
     user_files: dict[str, str] | None = None,
     change: str = "",
     picture: bool = True,
-    unsandboxed: bool = False,
+    unsandboxed: Answer = False,
 ) -> View:
     playing, tried = caller.sidecar.playing, caller.find(change) if change else None
     beginning = starting_at(scene, seed, user_files)

@@ -9,7 +9,7 @@ from idpcs.formats.gdscript_lexer import LexedScript
 from idpcs.graph.model import Kind, part_id
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.operations.checks import PropertyCheck
-from idpcs.verify.checks.reach import OPERATOR, member_of
+from idpcs.verify.checks.reach import OPERATOR, loaded_with, member_of
 
 _DECLARED = re.compile(r"\b(?:var|const)\s+$")
 _SET_BY_NAME = re.compile(r"""\b(?:set\w*|tween_property)\((?:[^,\n]*,\s*)?[&^]?["']$""")
@@ -39,8 +39,9 @@ def declarer_of(check: PropertyCheck, graph: ProjectGraph) -> str | None:
 
 def assignments_to(check: PropertyCheck, graph: ProjectGraph) -> Iterator[Assignment]:
     wanted = check.property.split(".")[1:]
+    game = loaded_with([graph.main_scene() or "", check.scene or ""], graph)
     for file, start, end in _mentions(check, graph):
-        if not file.endswith(".gd") or _TEST.search(file):
+        if not file.endswith(".gd") or (_TEST.search(file) and file not in game):
             continue
         text = graph.text(file) or ""
         code = LexedScript(text).code

@@ -18,7 +18,7 @@ from idpcs.verify.checks import properties, protection
 from idpcs.verify.checks.carrying import with_uids
 from idpcs.verify.checks.outcome import Breach, Outcome
 from idpcs.verify.checks.reach import scenario_of, sources_of
-from idpcs.verify.checks.readings import Readings, read_properties, read_shape, subject_in
+from idpcs.verify.checks.readings import Readings, Shape, read_properties, read_shape, subject_in
 from idpcs.verify.play.runner import run_scenario
 from idpcs.verify.state import State
 
@@ -47,9 +47,10 @@ class Checker:
                 raise InputError(f"The check cannot be made: no file matches {check.path}.")
             return check.model_copy(update={"digests": digests})
         if isinstance(check, NodeCheck):
-            if not (digests := self._shape(check, state)):
+            if not (shape := self._shape(check, state)).digests:
                 raise InputError(f"The check cannot be made: {short(check.scene)} has no node {check.node}.")
-            return check.model_copy(update={"digests": digests})
+            overrides = {site: digest for site, digest in shape.overrides.items() if digest}
+            return check.model_copy(update={"digests": shape.digests, "overrides": overrides})
         if isinstance(check, PropertyCheck) and is_invariant(check):
             bound = properties.with_present_values(check, self._readings(check, state))
             del self._known[self._key(state, subject_in(check))]
@@ -93,12 +94,13 @@ class Checker:
             for subject, readings in read_properties(self._stage, wanted).items():
                 self._known[self._key(state, subject)] = readings
 
-    def _shape(self, check: NodeCheck, state: State) -> dict[str, str]:
+    def _shape(self, check: NodeCheck, state: State) -> Shape:
         key = self._key(state, (check.scene, check.node))
         if key not in self._known:
             self._show(state)
-            self._known[key] = read_shape(self._stage, check)
-        return dict(self._known[key])
+            self._known[key] = read_shape(self._stage, check, sorted(state.graph.embedders([check.scene])))
+        shape: Shape = self._known[key]
+        return shape
 
     def _play(self, scenario: Scenario, file: str | None, state: State) -> Outcome:
         key = self._key(state, scenario.model_dump_json())

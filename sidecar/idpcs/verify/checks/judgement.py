@@ -11,6 +11,7 @@ from idpcs.operations.checks import (
     FilesCheck,
     MachineCheck,
     PropertyCheck,
+    Renaming,
     ScenarioCheck,
     ScoreCheck,
     is_invariant,
@@ -38,7 +39,7 @@ class Judgement:
     broken: list[BrokenIntent] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     weakens: list[str] = field(default_factory=list)
-    carries: dict[str, list[MachineCheck]] = field(default_factory=dict)
+    carries: dict[str, list[Renaming]] = field(default_factory=dict)
 
 
 @dataclass
@@ -69,7 +70,7 @@ class Judge:
             checks = [located(check, self.before) for check in intent.checks]
             taken_along = [carried(check, steps, self.before, self.after) for check in checks]
             if taken_along != checks:
-                self.judgement.carries[intent.id] = taken_along
+                self.judgement.carries[intent.id] = list(map(Renaming.between, intent.checks, taken_along))
             for old, new in zip(checks, taken_along, strict=True):
                 if old != new or can_affect(old, self.after.overlay, [self.before, self.after]):
                     due.append((intent, old, new))

@@ -5,8 +5,10 @@ from idpcs.graph.readers import subject_of
 from idpcs.operations.base import short
 from idpcs.operations.checks import FilesCheck, NodeCheck, site_of
 from idpcs.system.files import digest
+from idpcs.system.project import RES
 from idpcs.verify.checks.outcome import Breach, Outcome
 from idpcs.verify.checks.reach import is_protected
+from idpcs.verify.checks.readings import Shape
 from idpcs.verify.state import State
 
 _DIGEST_LENGTH = 12
@@ -34,8 +36,8 @@ def judge_files(check: FilesCheck, state: State) -> Outcome:
     return Outcome(breaches, f"Files as they were: {len(found)}.")
 
 
-def judge_node(check: NodeCheck, found: dict[str, str]) -> Outcome:
-    site = short(site_of(check.scene, check.node))
+def judge_node(check: NodeCheck, shape: Shape) -> Outcome:
+    site, found = short(site_of(check.scene, check.node)), shape.digests
     if not found:
         return Outcome((Breach(f"{site} is missing.", check.scene, is_absence=True),))
     breaches = tuple(
@@ -46,7 +48,19 @@ def judge_node(check: NodeCheck, found: dict[str, str]) -> Outcome:
         )
         for path, how in _differences(check.digests, found).items()
     )
-    return Outcome(breaches, f"Nodes as they were: {len(found)}.")
+    return Outcome(breaches + _overridden(check, shape.overrides), f"Nodes as they were: {len(found)}.")
+
+
+def _overridden(check: NodeCheck, found: dict[str, str]) -> tuple[Breach, ...]:
+    """An instance may be added or removed, and may take its overrides along to another name."""
+    moved = {digest for site, digest in check.overrides.items() if site not in found}
+    return tuple(
+        Breach(
+            f"{short(site)} is changed by an override.", RES + short(site).partition(":")[0], version=digest
+        )
+        for site, digest in found.items()
+        if digest != check.overrides.get(site, "") and (site in check.overrides or digest not in moved)
+    )
 
 
 def _differences(kept: dict[str, str], found: dict[str, str]) -> dict[str, str]:

@@ -19,7 +19,10 @@ _SCENES = (".tscn", ".scn")
 _RESOURCES = (".tres", ".res")
 _CODE = (".gd", ".cs")
 _NEVER_LOADED = (".md", ".yaml", ".yml")
-_COMPUTED_LOAD = re.compile(r"""\b(?:load|change_scene_to_file|FileAccess\.\w+)\((?!\s*"[^"\n]*"\s*[,)])""")
+_SETTINGS = (PROJECT_FILE, "res://override.cfg")
+_COMPUTED_LOAD = re.compile(
+    r"""\b(?:load|load_threaded_request|change_scene_to_file|FileAccess\.\w+)\((?!\s*"[^"\n]*"\s*[,)])"""
+)
 OPERATOR = r"(?:[-+*/%|&^]|\*\*|<<|>>)?=(?!=)"
 """Of an assignment."""
 
@@ -40,7 +43,7 @@ def sources_of(check: PropertyCheck, state: State) -> list[str]:
     if check.script:
         homes |= _users(check.script, graph) or {check.script}
     sources = homes | graph.embedders(homes)
-    if (main := graph.main_scene()) and homes & _loaded_with([main], graph):
+    if (main := graph.main_scene()) and homes & loaded_with([main], graph):
         sources.add(main)
     return sorted(path for path in sources if path in state.files and not path.startswith(ADDON_FOLDER))
 
@@ -53,7 +56,10 @@ def can_affect(check: MachineCheck, changed: Collection[str], states: Sequence[S
     if isinstance(check, PropertyCheck):
         return any(_reaches_property(check, paths, state, states) for state in states)
     if isinstance(check, NodeCheck):
-        return any(paths & {check.scene, *state.graph.dependencies([check.scene])} for state in states)
+        home = [check.scene]
+        return any(
+            paths & {*home, *state.graph.dependencies(home), *state.graph.embedders(home)} for state in states
+        )
     try:
         scenario = scenario_of(check, states[0])
     except InputError:
@@ -101,18 +107,18 @@ def _users(script: str, graph: ProjectGraph) -> set[str]:
     return users | ({main} if main and family & set(graph.autoloads().values()) else set())
 
 
-def _loaded_with(scenes: list[str], graph: ProjectGraph) -> set[str]:
+def loaded_with(scenes: list[str], graph: ProjectGraph) -> set[str]:
     started = {*scenes, *graph.autoloads().values()}
-    return {PROJECT_FILE, *started, *graph.dependencies(started)}
+    return {*_SETTINGS, *started, *graph.dependencies(started)}
 
 
 def _in_play(scenes: list[str], paths: set[str], state: State) -> set[str]:
     """Those of `paths` that running the scenes can load."""
     graph = state.graph
-    used = _loaded_with(scenes, graph)
-    # A path that is put together at run time is in no graph.
-    unplaced = {path for path in paths if not path.endswith(_NEVER_LOADED) and not graph.dependents([path])}
-    return (paths & used) | (unplaced if any(_loads_by_name(path, graph) for path in used) else set())
+    used = loaded_with(scenes, graph)
+    # A path that is put together at run time is in no graph, and can lead to any file.
+    is_open = any(_loads_by_name(path, graph) for path in used)
+    return {path for path in paths if path in used or (is_open and not path.endswith(_NEVER_LOADED))}
 
 
 def _loads_by_name(path: str, graph: ProjectGraph) -> bool:
@@ -131,7 +137,7 @@ def _reaches_property(check: PropertyCheck, paths: set[str], state: State, state
     if not all(_keeps_its_code(path, states) for path in in_play):
         return True
     # Other data can reach the property only through something that sets it by name.
-    return bool(in_play) and any(_may_set(name, path, graph) for path in _loaded_with(sources, graph))
+    return bool(in_play) and any(_may_set(name, path, graph) for path in loaded_with(sources, graph))
 
 
 def _keeps_its_code(path: str, states: Sequence[State]) -> bool:

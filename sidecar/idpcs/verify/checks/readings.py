@@ -1,18 +1,18 @@
 """Real values, from a game process on the stage."""
 
 import re
-import shutil
 from collections import Counter
 from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
+from idpcs.adapters.godot.game import FIXED_STEP, FRAMES_PER_SECOND, fresh_home
 from idpcs.adapters.godot.process import GodotProcess, Message
 from idpcs.adapters.godot.stage import Stage
 from idpcs.operations.checks import NodeCheck, PropertyCheck, site_of
 from idpcs.records.errors import EngineError
+from idpcs.verify.play.chance import steady_pack
 
-_FRAMES_PER_SECOND = 60
 _SILENCE_SECONDS = 30
 # The engine numbers the nodes that code creates.
 _SERIAL = re.compile(r"(?<=@)\d+")
@@ -36,6 +36,14 @@ class Readings:
     values: list[Reading] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     """The scenes that hung, crashed or quit before anything was read."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The fields of the same names in a NodeCheck. `overrides` also has the nodes with none, as ""."""
+
+    digests: dict[str, str]
+    overrides: dict[str, str]
 
 
 def subject_in(check: PropertyCheck) -> Subject:
@@ -63,10 +71,10 @@ def read_properties(stage: Stage, wanted: dict[Subject, list[str]]) -> dict[Subj
     return found
 
 
-def read_shape(stage: Stage, check: NodeCheck) -> dict[str, str]:
-    """Empty if the node cannot be reached."""
-    messages = _ask(stage, [], [], [{"scene": check.scene, "node": check.node}])
-    return dict(messages[0]["shape"]) if messages else {}
+def read_shape(stage: Stage, check: NodeCheck, holders: list[str]) -> Shape:
+    """Empty if the node cannot be reached. `holders` are the scenes that contain or inherit its scene."""
+    messages = _ask(stage, [], [], [{"scene": check.scene, "node": check.node, "holders": holders}])
+    return Shape(**messages[0]) if messages else Shape({}, {})
 
 
 def _readings(messages: list[Message]) -> list[Reading]:
@@ -86,10 +94,9 @@ def _readings(messages: list[Message]) -> list[Reading]:
 
 def _ask(stage: Stage, subjects: list[Subject], sources: list[str], shapes: list[Message]) -> list[Message]:
     """All that the reader says until it has finished or failed."""
-    home = stage.folder / "reader-home"
-    shutil.rmtree(home, ignore_errors=True)
-    arguments = ["--fixed-fps", str(_FRAMES_PER_SECOND)]
-    process = GodotProcess(stage.engine(), stage.folder, home, "checks/reader.gd", arguments)
+    home = fresh_home(stage, "reader")
+    pack = steady_pack(stage.folder / "project", home)
+    process = GodotProcess(stage.engine(), stage.folder, home, "checks/reader.gd", FIXED_STEP)
     messages: list[Message] = []
     left = len(sources) + len(shapes)
     try:
@@ -98,8 +105,9 @@ def _ask(stage: Stage, subjects: list[Subject], sources: list[str], shapes: list
                 "subjects": [
                     dict(zip(("site", "script", "property"), each, strict=True)) for each in subjects
                 ],
-                "sources": [{"path": path, "frames": _FRAMES_PER_SECOND} for path in sources],
+                "sources": [{"path": path, "frames": FRAMES_PER_SECOND} for path in sources],
                 "shapes": shapes,
+                "pack": pack,
             }
         )
         while left:

@@ -20,7 +20,11 @@ def relations_of(
         waiting = [name for name in unapplied if f"-{name}".endswith(f"-{given.intent.upper()}")]
         if not record and not waiting:
             raise InputError(f"There is no intent {given.intent}. `idpcs intent list` shows them.")
-        relations.append(given.model_copy(update={"intent": record.id if record else waiting[0]}))
+        name = record.id if record else waiting[0]
+        if given.relation == "supersedes" and ledger.standing(name) in ("none", "superseded"):
+            # It would stay off once it is approved or redone, and nobody would have agreed to that.
+            raise InputError(f"{name} is not in force, so it cannot be superseded.")
+        relations.append(given.model_copy(update={"intent": name}))
     return relations + [
         Relation(relation="supersedes", intent=record.id, why="It sets the same properties again.")
         for record in ledger.applied

@@ -21,8 +21,9 @@ _COMMENT_OR_STRING = rb'''#.*|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n
 _OWN_RANDOMIZE = re.compile(rb"\bfunc\s+randomize\b")
 
 
-def write_pack(project: Path, pack: Path) -> bool:
-    """Returns whether any script needed it."""
+def steady_pack(project: Path, folder: Path) -> str:
+    """Writes the pack into `folder` and returns its path, or nothing if no script needs it."""
+    pack = folder / "steady.zip"
     scripts = {
         file: file.read_bytes()
         for file in project.rglob("*.gd")
@@ -38,7 +39,7 @@ def write_pack(project: Path, pack: Path) -> bool:
         with zipfile.ZipFile(pack, "w") as archive:
             for file, text in edited.items():
                 archive.writestr(file.relative_to(project).as_posix(), text)
-    return bool(edited)
+    return str(pack) if edited else ""
 
 
 def without_chance(script: bytes, *, project_has_randomize: bool = False) -> bytes:

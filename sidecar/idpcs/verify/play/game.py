@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from idpcs.adapters.godot.game import FIXED_STEP
 from idpcs.adapters.godot.process import Display, GodotProcess, Message, SilenceError
-from idpcs.operations.scenario import FRAMES_PER_SECOND, Scenario, Step
+from idpcs.operations.scenario import Scenario, Step
 from idpcs.records.errors import EngineError
 from idpcs.records.evidence import Finding
 from idpcs.system.files import read_or_none
-from idpcs.verify.play.chance import write_pack
+from idpcs.verify.play.chance import steady_pack
 from idpcs.verify.play.displays import find_private_server, unseen_display
 from idpcs.verify.play.venue import Venue
 
@@ -124,12 +125,11 @@ class Game:
         folder, engine = self._venue.folder, self._venue.engine()
         scratch = tempfile.TemporaryDirectory(prefix="play-", dir=folder, ignore_cleanup_errors=True)
         home = Path(self._cleanup.enter_context(scratch))
-        pack = home / "steady.zip"
         job = self._scenario.model_dump(mode="json", exclude={"steps"}) | {
             "seed": self._scenario.seed,
             "sample_every": self._scenario.sample_every,
             "signals": _signals_in(*self._scenario.expressions),
-            "pack": str(pack) if write_pack(folder / "project", pack) else "",
+            "pack": steady_pack(folder / "project", home),
             "window": "shown" if window else "none",
         }
         if self.has_pictures:
@@ -138,8 +138,7 @@ class Game:
         with contextlib.ExitStack() as starting:
             if job["window"] == "hidden":
                 _override_settings(folder / "project" / "override.cfg", starting)
-            arguments = ["--fixed-fps", str(FRAMES_PER_SECOND)]
-            self._process = GodotProcess(engine, folder, home, "play/play.gd", arguments, window)
+            self._process = GodotProcess(engine, folder, home, "play/play.gd", FIXED_STEP, window)
             self._cleanup.callback(self._process.close)
             self.ask("start", **job)
         if self.failure:
