@@ -39,6 +39,10 @@ func start(tree: SceneTree, loads_main_scene: bool) -> void:
 	report.end("finished")
 
 
+func report_quit() -> void:
+	report.end("quit")
+
+
 func _play(loads_main_scene: bool) -> void:
 	var main_scene: String = ProjectSettings.get_setting("application/run/main_scene")
 	var path := ResourceUID.ensure_path(main_scene)

@@ -1,15 +1,20 @@
 extends SceneTree
 ## Starts a probe as the main loop, so that the project needs no change.
 
-const Driver := preload("driver.gd")
+const Lenient: GDScript = preload("../stage/lenient.gd")
 
-# Autoloads are compiled before _initialize, and the driver must hear of their errors.
-var _driver := Driver.new()
+var _driver: RefCounted
+
+
+func _init() -> void:
+	# Autoloads are compiled before _initialize, and the driver must hear of their errors.
+	var driver: GDScript = Lenient.call(&"load_script", self, "driver.gd")
+	_driver = driver.new()
 
 
 func _initialize() -> void:
-	_driver.start(self, true)
+	_driver.call(&"start", self, true)
 
 
 func _finalize() -> void:
-	_driver.report.end("quit")
+	_driver.call(&"report_quit")

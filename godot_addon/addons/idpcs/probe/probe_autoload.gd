@@ -1,24 +1,25 @@
 extends Node
 ## Starts a probe as an autoload, for a game that will not run with --script on its command line.
 
-const Driver := preload("driver.gd")
+const Lenient: GDScript = preload("../stage/lenient.gd")
 
-var _driver: Driver
+var _driver: RefCounted
 
 
 func _init() -> void:
 	# Other processes read the same settings while this one runs.
 	if not "--script" in OS.get_cmdline_args():
-		_driver = Driver.new()
+		var driver: GDScript = Lenient.call(&"load_script", self, "driver.gd")
+		_driver = driver.new()
 
 
 func _enter_tree() -> void:
 	if _driver:
-		_driver.start(get_tree(), false)
+		_driver.call(&"start", get_tree(), false)
 	else:
 		queue_free()
 
 
 func _exit_tree() -> void:
 	if _driver:
-		_driver.report.end("quit")
+		_driver.call(&"report_quit")
