@@ -153,6 +153,8 @@ class Renaming(SparseRecord):
     property: str | None = None
     uids: dict[str, str] | None = None
     exceptions: dict[str, JsonValue] | None = None
+    digests: dict[str, str] | None = None
+    overrides: dict[str, str] | None = None
 
     @classmethod
     def between(cls, old: MachineCheck, new: MachineCheck) -> Self:

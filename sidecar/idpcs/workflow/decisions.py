@@ -25,6 +25,7 @@ from idpcs.verify.bundle import as_approved, with_score
 from idpcs.workflow.book import Book, require_action
 from idpcs.workflow.commits import Commits
 from idpcs.workflow.diffs import edited_lines, merged_onto
+from idpcs.workflow.keeping import require_checks_committed
 from idpcs.workflow.landing import Landing
 from idpcs.workflow.rehearsal import Rehearsals
 from idpcs.workflow.standards import (
@@ -114,6 +115,7 @@ class Decisions:
             require_action(change, "merge")
             require_scores(change)
             with self.book.busy(change, "Verifying the last commit with this change"):
+                require_checks_committed(change, include, self.project, self.rehearsals)
                 commit, branch = self.commits.keep(change, include)
                 return self.book.update(change, state="kept", commit=commit, branch=branch, message="")
 

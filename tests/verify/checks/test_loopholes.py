@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.intents import assert_breaks, in_force, propose, rule
-from tests.support.plans import HERO, edit, set_on, setting, write
+from tests.support.plans import HERO, edit, move, set_on, setting, write
 from tests.verify.test_strict_projects import WARNINGS
 
 pytestmark = pytest.mark.heavy
@@ -78,6 +78,8 @@ def test_a_protected_node_is_protected_in_its_instances(user):
     assert_breaks(user, intent, edit("main.tscn", '[node name="Timer"', hidden), words="Hero/Sprite")
     moved = propose(user, set_on("Hero", position="Vector2(1, 2)"), set_on("Timer", wait_time=2))
     assert [each["status"] for each in moved["checks"]] == ["passed"]
+    propose(user, move("hero.gd", "walker.gd"), move("icon.svg", "art/icon.svg"), yes=True)
+    assert user.run("check", "--intents-only")["intents"][0]["status"] == "holds"
 
 
 def test_two_teammates_renames_both_carry_a_rule_along(user):
@@ -126,3 +128,32 @@ def test_a_scenario_that_starts_programs_is_as_risky_as_a_script_that_does(user)
     steps = [{"do": 'if false: OS.execute("none", [])'}]
     change = propose(user, checks=[{"kind": "scenario", "scenario": {"steps": steps}}])
     assert change["risk"] == "L4"
+
+
+@pytest.mark.parametrize(
+    ("subject", "code", "is_refused"),
+    [
+        ("Timer.wait_time", "var clock := $Timer as Timer\n\tclock.wait_time = 9", True),
+        ("Timer.wait_time", "var clock := Timer.new()\n\tclock.wait_time = 9", False),
+        ("Hero.priority", 'var twin = preload("hero.tscn").instantiate()\n\ttwin.priority = 9', True),
+        ("Hero.priority", "hero.priority = 9", True),
+        ("Hero.lives", "get_meta(&'friend').lives = 9", True),
+        ("Hero.lives", "get_meta(&'save').lives = hero.lives", False),
+    ],
+)
+def test_later_code_is_followed_through_variables(user, subject, code, is_refused):
+    intent = rule(user, f"never change {subject}")
+    later = edit("main.gd", "int) -> void:\n\tpass", f"int) -> void:\n\t{code}")
+    if is_refused:
+        assert_breaks(user, intent, later, words="= 9")
+    else:
+        assert propose(user, later)["verdict"] == "accept"
+
+
+def test_keep_asks_for_the_scenario_that_a_rule_needs(user):
+    user.commit_all()
+    user.write("walks.yaml", WALKS)
+    user.write("notes.txt", "Mine")
+    intent = rule(user, "always pass walks.yaml")
+    assert user.run("merge", intent, status=1)["error"]["files"] == ["res://walks.yaml"]
+    assert user.run("merge", intent, "--include", "res://walks.yaml")["state"] == "kept"

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from idpcs.adapters.godot.refactor.scripts import with_bases
 from idpcs.formats.gdscript_lexer import LexedScript
-from idpcs.graph.model import Kind, part_id
+from idpcs.graph.engine_classes import ClassData
+from idpcs.graph.model import Kind, Use, part_id
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.operations.checks import PropertyCheck
+from idpcs.verify.checks.handles import Place, through_handles
 from idpcs.verify.checks.reach import OPERATOR, loaded_with, member_of
 
 _DECLARED = re.compile(r"\b(?:var|const)\s+$")
@@ -16,9 +18,6 @@ _SET_BY_NAME = re.compile(r"""\b(?:set\w*|tween_property)\((?:[^,\n]*,\s*)?[&^]?
 _NUMBER = re.compile(r"[ \t]*(-?\d+\.?\d*)[ \t\r]*(?:[;\n]|$)")
 _ASSIGNED = re.compile(rf"(?P<parts>(?:\.\w+)*)(?P<index>\[[^\]\n]*\])*[ \t]*(?P<operator>{OPERATOR})")
 _TEST = re.compile(r"/tests?/|/test_|_test\.gd$", re.IGNORECASE)
-
-Place = tuple[str, int, int]
-"""A script, and where the property's first name is in it."""
 
 
 class Assignment(NamedTuple):
@@ -37,10 +36,10 @@ def declarer_of(check: PropertyCheck, graph: ProjectGraph) -> str | None:
     return None
 
 
-def assignments_to(check: PropertyCheck, graph: ProjectGraph) -> Iterator[Assignment]:
+def assignments_to(check: PropertyCheck, graph: ProjectGraph, classes: ClassData) -> Iterator[Assignment]:
     wanted = check.property.split(".")[1:]
     game = loaded_with([graph.main_scene() or "", check.scene or ""], graph)
-    for file, start, end in _mentions(check, graph):
+    for file, start, end in sorted({*_mentions(check, graph, classes), *through_handles(check, graph)}):
         if not file.endswith(".gd") or (_TEST.search(file) and file not in game):
             continue
         text = graph.text(file) or ""
@@ -62,21 +61,33 @@ def _script_of(check: PropertyCheck, graph: ProjectGraph) -> str | None:
     return check.script or next((node.script for node in nodes if node.path == check.node), None)
 
 
-def _mentions(check: PropertyCheck, graph: ProjectGraph) -> Iterator[Place]:
+def _is_namesake(name: str, script: str, graph: ProjectGraph, classes: ClassData) -> bool:
+    """Whether the engine or another script has a member of that name too."""
+    others = (path for path in graph.files() if path.endswith(".gd") and path != script)
+    declared = re.compile(rf"\bvar\s+{re.escape(name)}\b")
+    return name in classes.names or any(declared.search(graph.text(path) or "") for path in others)
+
+
+def _is_no_copy(use: Use, name: str, graph: ProjectGraph) -> bool:
+    """A key of the same name, as in `data.hp = hp` or `data["hp"]`, is how values are saved."""
+    text = graph.text(use.file) or ""
+    rest = text[use.span[1] :].partition("\n")[0]
+    return text[use.span[0] - 1] == "." and not re.match(rf"\s*=\s*(?:[\w$%/]+\.)*{name}\s*$", rest)
+
+
+def _mentions(check: PropertyCheck, graph: ProjectGraph, classes: ClassData) -> Iterator[Place]:
     name = member_of(check)
     if script := declarer_of(check, graph):
-        uses = graph.uses_of(part_id(script, Kind.VARIABLE, name))
-        yield from ((use.file, *use.span) for use in uses if use.is_certain)
+        uses = graph.uses_of(part_id(script, Kind.VARIABLE, name), classes)
+        is_unique = not _is_namesake(name, script, graph, classes)
+        for use in uses:
+            if use.is_certain or (is_unique and _is_no_copy(use, name, graph)):
+                yield use.file, *use.span
         return
-    # The engine's own properties: in the node's script, and after a path to the node.
+    # The engine's own properties: in the node's script.
     for file in with_bases(_script_of(check, graph), graph):
         code = LexedScript(graph.text(file) or "").code
         is_shadowed = re.search(rf"(?:\bvar\s+|\bfunc\b[^\n]*[(,]\s*){re.escape(name)}\b", code)
         lead = r"\bself\." if is_shadowed else r"(?:\bself\.|^[ \t]+)"
         for found in re.finditer(rf"{lead}({re.escape(name)})\b", code, re.MULTILINE):
             yield file, *found.span(1)
-    member = re.compile(rf"""["']?\)?\.({re.escape(name)})\b""")
-    for use in graph.path_uses():
-        is_meant = (use.scene, use.target) == (check.scene, check.node)
-        if is_meant and (after := member.match(graph.text(use.file) or "", use.span[1])):
-            yield use.file, *after.span(1)

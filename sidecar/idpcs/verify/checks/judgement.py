@@ -10,6 +10,7 @@ from idpcs.operations.checks import (
     AnyCheck,
     FilesCheck,
     MachineCheck,
+    NodeCheck,
     PropertyCheck,
     Renaming,
     ScenarioCheck,
@@ -17,6 +18,7 @@ from idpcs.operations.checks import (
     is_invariant,
 )
 from idpcs.operations.plan import Plan
+from idpcs.operations.renames import FileMove
 from idpcs.records.errors import InputError
 from idpcs.records.evidence import BrokenIntent, CheckResult, Conflict, Finding
 from idpcs.records.intent import ONE_OFF, PRECEDENCE, Precedence
@@ -68,7 +70,7 @@ class Judge:
         due = []
         for intent in intents:
             checks = [located(check, self.before) for check in intent.checks]
-            taken_along = [carried(check, steps, self.before, self.after) for check in checks]
+            taken_along = [self._taken_along(check, steps) for check in checks]
             if taken_along != checks:
                 self.judgement.carries[intent.id] = list(map(Renaming.between, intent.checks, taken_along))
             for old, new in zip(checks, taken_along, strict=True):
@@ -79,6 +81,20 @@ class Judge:
             self.checker.outcomes(together, self.after, self.before)
         for intent, old, new in due:
             self._hold(intent, old, new)
+
+    def _taken_along(self, check: MachineCheck, steps: Sequence[BaseOperation]) -> MachineCheck:
+        moved = carried(check, steps, self.before, self.after)
+        # A node's digests hold the paths of its files, and a plan of moves alters nothing else.
+        if (
+            isinstance(check, NodeCheck)
+            and self.compiles
+            and {type(step) for step in steps} == {FileMove}
+            and can_affect(check, self.after.overlay, [self.before, self.after])
+            and not self.checker.outcomes([check], self.before, self.before)[0].breaches
+        ):
+            with contextlib.suppress(InputError):
+                return self.checker.with_baseline(moved, self.after)
+        return moved
 
     def _try(self, given: list[MachineCheck], plan: Plan) -> list[tuple[AnyCheck, CheckResult]]:
         checker = self.checker

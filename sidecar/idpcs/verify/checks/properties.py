@@ -7,6 +7,7 @@ from typing import TypeGuard
 
 from pydantic import JsonValue
 
+from idpcs.graph.engine_classes import ClassData
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.operations.base import short, show_value
 from idpcs.operations.checks import PropertyCheck, When, site_of
@@ -22,7 +23,7 @@ _LITERAL = re.compile(r"\w+\(([-+\d.e,\s]+)\)")
 _NOTHING = "null"
 
 
-def judge_property(check: PropertyCheck, readings: Readings, state: State) -> Outcome:
+def judge_property(check: PropertyCheck, readings: Readings, state: State, classes: ClassData) -> Outcome:
     values = [each for each in readings.values if check.when != "start" or not each.is_later]
     doubts = tuple(
         Breach(f"{short(path)} hangs, crashes or quits before {check.property} can be read.", path)
@@ -41,7 +42,7 @@ def judge_property(check: PropertyCheck, readings: Readings, state: State) -> Ou
             message = f"{check.property} of {place} {verb} {show_value(reading.value)}, and must be {wanted}."
             breaches.append(Breach(message, _file_of(reading)))
     if check.when == "always":
-        breaches += _assignments(check, state.graph)
+        breaches += _assignments(check, state.graph, classes)
     shown = ", ".join(list(dict.fromkeys(show_value(each.value) for each in values))[:4])
     places = len({each.sites[0] for each in values})
     seen = f"It is {shown}" + (f", in {places} places." if places > 1 else ".")
@@ -78,12 +79,14 @@ def with_present_values(check: PropertyCheck, readings: Readings) -> PropertyChe
     return check.model_copy(update={"equals": usual, "exceptions": exceptions})
 
 
-def with_longest_watch(check: PropertyCheck, readings: Readings, state: State) -> PropertyCheck:
+def with_longest_watch(
+    check: PropertyCheck, readings: Readings, state: State, classes: ClassData
+) -> PropertyCheck:
     """What the game itself alters as it runs is only held to its first value."""
     times: list[When] = ["always", "running"]
     for when in () if check.when else times:
         candidate = check.model_copy(update={"when": when})
-        if not judge_property(candidate, readings, state).breaches:
+        if not judge_property(candidate, readings, state, classes).breaches:
             return candidate
     return check.model_copy(update={"when": check.when or "start"})
 
@@ -134,10 +137,10 @@ def _is_number(value: JsonValue) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def _assignments(check: PropertyCheck, graph: ProjectGraph) -> list[Breach]:
+def _assignments(check: PropertyCheck, graph: ProjectGraph, classes: ClassData) -> list[Breach]:
     """These catch code that the first second of the game does not reach."""
     breaches, wanted = [], check.wanted()
-    for each in assignments_to(check, graph):
+    for each in assignments_to(check, graph, classes):
         # What a computed value comes to is unknown, and a range leaves room for that.
         is_allowed = (
             check.has_range() if each.number is None else _fits(check, Reading((), each.number, "", True))
