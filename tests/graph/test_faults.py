@@ -42,6 +42,10 @@ BREAKAGES = [
     ("main.gd", "body.hurt(1)", "body.change_scene_to_file('res://a.tscn')", "error missing-file main.gd:17"),
     ("main.gd", "body.hurt(1)", "var next = 'res://a.json'", "warning missing-file main.gd:17"),
     ("main.gd", "body.hurt(1)", "FileAccess.open('res://a.json', WRITE)", "note missing-file main.gd:17"),
+    ("main.gd", "body.hurt(1)", "$Follower.visible = 'false'", "warning wrong-type main.gd:17"),
+    ("main.gd", "body.hurt(1)", "$Follower.material = Rect2()", "warning wrong-type main.gd:17"),
+    ("actor.gd", "speed := 1.0", "speed: Vector2", "warning wrong-type main.gd:8"),
+    ("hero.gd", "hurt(amount):", "hurt(amount: String):", "warning wrong-type main.gd:6"),
     ("main.gd", "body.hurt", "body.hrut", "warning missing-method main.gd:17"),
     ("main.gd", "res://hero.tscn", "res://Hero.tscn", "error missing-file main.gd:2"),
     ("main.tscn", '"_on_scored"', '"_on_died"', "error missing-handler main.tscn:19"),
@@ -79,6 +83,7 @@ def test_a_breakage_is_found_at_its_line(tmp_path, classes, name, old, new, faul
         "if $Follower.has_method('hurt'): $Follower.hurt(1)",
         "var some: Node = body; some.hurt(1); some.hide()",
         "InputMap.add_action('dash'); Input.is_action_pressed('dash'); Input.get_axis('ui_up', 'jump')",
+        "$Follower.modulate = 'red'; $Follower.position = Vector2i(); $Follower.rotation = [1][0]",
         "var skipped = load('res://ignored/a.gd')",
     ],
 )

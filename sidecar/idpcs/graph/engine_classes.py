@@ -64,7 +64,10 @@ def _members(described: dict[str, Any]) -> dict[str, EngineMember]:
     for constant in (*described.get("constants", ()), *values):
         members[constant["name"]] = EngineMember(Kind.CONSTANT)
     for variable in (*described.get("properties", ()), *described.get("members", ())):
-        members[variable["name"]] = EngineMember(Kind.VARIABLE, variable["type"])
+        is_choice_of_resources = "," in variable["type"]
+        members[variable["name"]] = EngineMember(
+            Kind.VARIABLE, "Resource" if is_choice_of_resources else variable["type"]
+        )
         # Scripts can call accessors that the list of methods leaves out.
         for accessor in filter(None, (variable.get("getter"), variable.get("setter"))):
             members[accessor] = EngineMember(Kind.FUNCTION)

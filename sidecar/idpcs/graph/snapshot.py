@@ -17,7 +17,7 @@ class Snapshot:
     def __init__(self, files: set[str], facts: dict[str, Facts], ignored: set[str]) -> None:
         self.files = files
         self.ignored = ignored
-        """The files under a .gdignore, in a nested project or in our add-on. They can be loaded, but are not read."""
+        """The files under a .gdignore, in a nested project or in our add-on. They load, but are not read."""
         self.facts = dict(sorted(facts.items()))
         self.settings = facts.get(PROJECT_FILE, Facts())
         self.classes: dict[str, str] = {}

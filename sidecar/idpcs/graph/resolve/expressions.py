@@ -8,6 +8,7 @@ from idpcs.formats.scene_text import ROOT
 from idpcs.graph.model import Kind, Relation
 from idpcs.graph.readers import link_to
 from idpcs.graph.resolve.classes import Member, ScriptClass
+from idpcs.graph.resolve.literals import misfit
 from idpcs.graph.resolve.nodes import Outcome, Place, Route
 from idpcs.graph.resolve.resolution import Miss, Resolution, SignalUse, WrittenPath
 from idpcs.graph.resolve.values import Form, Value, accepts, in_words
@@ -29,6 +30,8 @@ _SIGNAL_USE = re.compile(r"\s*+\.\s*+(?:(emit)|connect|disconnect|is_connected)\
 _ONLY_STRING = re.compile(r'\s*+[r&^]?("++)\s*+[,)]')
 _END_OF_VALUE = re.compile(r"(?:[ \t]++as[ \t]++[\w.]++)?[ \t]*+(?:[\r\n;:]|\Z)")
 _CAST = re.compile(r"\bas[ \t]++([\w.]++(?:\[[^\]\n]*+\])?)[ \t\r]*+$")
+_ASSIGNMENT = re.compile(r"[ \t]*+=(?!=)[ \t]*+")
+_TYPED_PARAMETER = re.compile(r"(\w++)\s*+:\s*+(\w++)(?!\.)")
 _NUMBER = re.compile(r"\((\d+)\)")
 _LONGEST_INFERENCE = 50
 _ITEM_GETTERS = ("front", "back", "get", "pop_back", "pop_front", "pop_at", "pick_random")
@@ -120,6 +123,8 @@ class Expressions:
         world = self.world
         if not owner.types:
             return Value(Form.METHOD, name=name, inner=owner)
+        if world.engine and (assigned := _ASSIGNMENT.match(self.code, end)):
+            self._check_literal(assigned.end(), world.type_of_variable(owner, name), name)
         if members := world.members(owner, name):
             values = [self.use(member, at, end) for member in members]
             return values[0] if len(values) == 1 else None
@@ -233,9 +238,24 @@ class Expressions:
         fits = accepts(called.arity, count)
         if called.form is Form.SIGNAL and called.member:
             self.into.signal_uses.append(SignalUse(opening, called.member.id, "", (count, count), fits))
+        elif (
+            fits
+            and called.member
+            and isinstance(called.member.declaration, Function)
+            and called.arity == called.member.declaration.arity
+        ):
+            for (start, _), parameter in zip(arguments, called.member.declaration.parameters, strict=False):
+                if typed := _TYPED_PARAMETER.match(parameter):
+                    self._check_literal(start, typed[2], f"{typed[1]} of {called.name}")
         elif not fits:
             message = f"{called.name} takes {in_words(called.arity)}, and is given {count}."
             self.into.misses.append(Miss(opening, "argument-count", severity, called.name, message))
+
+    def _check_literal(self, at: int, declared: str | None, name: str) -> None:
+        typed = self.world.typed(declared, self.script)
+        if declared and misfit(self.code, at, declared, is_object=bool(typed and typed.types)):
+            message = f"{name} is of type {declared}, and is given something else."
+            self.into.misses.append(Miss(at, "wrong-type", "warning", name, message))
 
     def _declared_value(self, member: Member) -> Value | None:
         world, declaration = self.world, member.declaration

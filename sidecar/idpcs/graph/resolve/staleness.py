@@ -124,7 +124,7 @@ def _declared(facts: Facts) -> Iterator[tuple[str, object]]:
 
 def _signature(declaration: object) -> object:
     if isinstance(declaration, Function):
-        return declaration.arity, declaration.return_type
+        return declaration.parameters, declaration.return_type
     if isinstance(declaration, Variable):
         return declaration.type, declaration.initialiser, declaration.exported
     return None

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterable
 
-from idpcs.formats.gdscript import Function
+from idpcs.formats.gdscript import Function, Variable
 from idpcs.formats.scene_text import ROOT
 from idpcs.graph.engine_classes import ClassData
 from idpcs.graph.model import Kind, Relation, global_id, part_id
@@ -110,6 +110,17 @@ class World:
             if script and (member := script.members.get(name)) and member not in found:
                 found.append(member)
         return found
+
+    def type_of_variable(self, owner: Value, name: str) -> str | None:
+        """As declared, if all that the owner may be agree on it."""
+        found = set()
+        for script, native in owner.types:
+            if script and (member := script.members.get(name)):
+                found.add(member.declaration.type if isinstance(member.declaration, Variable) else None)
+            else:
+                own = self.engine.members_of(native or "").get(name) if self.engine else None
+                found.add(own.type if own and own.kind is Kind.VARIABLE else None)
+        return found.pop() if len(found) == 1 else None
 
     def function_or_signal(self, member: Member) -> Value:
         assert isinstance(member.declaration, Function)
