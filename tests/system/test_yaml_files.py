@@ -54,7 +54,7 @@ def test_json_may_escape_an_emoji():
         (PLAN.replace("node.set", "node.sett"), "plan.yaml:3: operations.0: Input tag 'node.sett'"),
         (PLAN.replace("    path", "\tpath"), "plan.yaml:5: found a tab"),
         (PLAN + "intent: again\n", "plan.yaml:8: `intent` is given twice"),
-        (PLAN + "checks: [{a: 1}]\n", "cannot run acceptance checks"),
+        (PLAN + "checks: [{a: 1}]\n", "checks.0: needs the key 'kind'"),
         ("intent: &a x\nsummary: *a\n", "plan.yaml:2: aliases"),
         ("- " * 100 + "x", "nested more than"),
         ("#" * (LARGEST_BYTES + 1), "larger than 4 MB"),

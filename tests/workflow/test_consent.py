@@ -52,3 +52,15 @@ def test_the_question_shows_scenario_code_and_play_can_answer_for_the_project(ne
     user.run("play", "walks.yaml", status=1)
     user.run("play", "walks.yaml", "--unsandboxed", "project")
     assert user.run("play", "walks.yaml")["passed"]
+
+
+@pytest.mark.heavy
+def test_keeping_or_rolling_back_a_record_starts_no_engine(new_user):
+    user = new_user()
+    user.settings(bubblewrap="false")
+    user.commit_all()
+    intent = user.run("intent", "add", "Be fun", "--yes")["intent"]
+    user.replace("hero.gd", "steps += 1", "steps += 2")
+    user.run("merge", intent)
+    user.run("rollback", intent)
+    assert not [line for line in user.processes() if "--script" in line]

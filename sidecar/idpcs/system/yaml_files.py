@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from idpcs.records.errors import InputError
 
@@ -83,11 +84,21 @@ def load_record(model: type[Model], data: bytes, name: str) -> Model:
     except ValidationError as error:
         root = yaml.compose(data, _Loader)
         mistakes = [
-            (_line_of(root, mistake["loc"]), ".".join(map(str, mistake["loc"])) or "the file", mistake["msg"])
+            (
+                _line_of(root, mistake["loc"]),
+                ".".join(map(str, mistake["loc"])) or "the file",
+                _cause(mistake),
+            )
             for mistake in error.errors()[:_SHOWN_MISTAKES]
         ]
         message = "\n".join(f"{name}:{line}: {where}: {cause}" for line, where, cause in mistakes)
         raise InputError(message, file=name, line=mistakes[0][0]) from error
+
+
+def _cause(mistake: ErrorDetails) -> str:
+    if mistake["type"] == "union_tag_not_found":
+        return f"needs the key {mistake['ctx']['discriminator']}"
+    return mistake["msg"]
 
 
 def _refuse_traps(data: bytes) -> None:

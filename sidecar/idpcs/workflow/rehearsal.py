@@ -104,6 +104,8 @@ class Rehearsals:
 
     def compare(self, change: Contents, base: Contents) -> list[Finding]:
         """The findings that `change` brings to the project with `base` on top."""
+        if not change:
+            return []  # For records alone, nobody was asked whether the stage may start.
         with self.clean_stage(Cancellation()) as versions:
             return self.verifier.verify(versions, change, base).findings
 

@@ -157,3 +157,13 @@ def test_keep_asks_for_the_scenario_that_a_rule_needs(user):
     intent = rule(user, "always pass walks.yaml")
     assert user.run("merge", intent, status=1)["error"]["files"] == ["res://walks.yaml"]
     assert user.run("merge", intent, "--include", "res://walks.yaml")["state"] == "kept"
+
+
+def test_a_built_in_script_is_read_for_later_assignments(user):
+    intent = rule(user, "never change Hero.lives")
+    scene = (
+        '[gd_scene format=3]\n\n[sub_resource type="GDScript" id="1"]\nscript/source = "extends Node\n\n'
+        'func heal(hero: Hero) -> void:\n\thero.lives = 9\n"\n\n'
+        '[node name="Potion" type="Node"]\nscript = SubResource("1")\n'
+    )
+    assert_breaks(user, intent, write("potion.tscn", scene), words="hero.lives = 9")

@@ -40,12 +40,14 @@ def assignments_to(check: PropertyCheck, graph: ProjectGraph, classes: ClassData
     wanted = check.property.split(".")[1:]
     game = loaded_with([graph.main_scene() or "", check.scene or ""], graph)
     for file, start, end in sorted({*_mentions(check, graph, classes), *through_handles(check, graph)}):
-        if not file.endswith(".gd") or (_TEST.search(file) and file not in game):
+        if _TEST.search(file) and file not in game:
             continue
         text = graph.text(file) or ""
-        code = LexedScript(text).code
+        code = LexedScript(text).code if file.endswith(".gd") else text
         line_start = text.rfind("\n", 0, start) + 1
         lead, line = text[line_start:start], text[line_start:].partition("\n")[0].strip()
+        if not lead:
+            continue  # A value that a scene stores, which is read from the game.
         if _SET_BY_NAME.search(lead):
             yield Assignment(file, line, None)
         elif (found := _ASSIGNED.match(code, end)) and not _DECLARED.search(lead):

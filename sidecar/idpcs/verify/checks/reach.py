@@ -20,9 +20,10 @@ _RESOURCES = (".tres", ".res")
 _CODE = (".gd", ".cs")
 _NEVER_LOADED = (".md", ".yaml", ".yml")
 _SETTINGS = (PROJECT_FILE, "res://override.cfg")
-_COMPUTED_LOAD = re.compile(
-    r"""\b(?:load|load_threaded_request|change_scene_to_file|FileAccess\.\w+)\((?!\s*"[^"\n]*"\s*[,)])"""
-)
+_DATA = (".json", ".cfg", ".csv", ".txt")
+_COMPUTED = r"""\((?!\s*"[^"\n]*"\s*[,)])"""
+_COMPUTED_LOAD = re.compile(rf"(?:(?<![.\w])load|ResourceLoader\.load\w*|\bchange_scene_to_file){_COMPUTED}")
+_COMPUTED_READ = re.compile(rf"(?:\.load|\bFileAccess\.\w+){_COMPUTED}")
 OPERATOR = r"(?:[-+*/%|&^]|\*\*|<<|>>)?=(?!=)"
 """Of an assignment."""
 
@@ -116,13 +117,15 @@ def _in_play(scenes: list[str], paths: set[str], state: State) -> set[str]:
     """Those of `paths` that running the scenes can load."""
     graph = state.graph
     used = loaded_with(scenes, graph)
-    # A path that is put together at run time is in no graph, and can lead to any file.
-    is_open = any(_loads_by_name(path, graph) for path in used)
-    return {path for path in paths if path in used or (is_open and not path.endswith(_NEVER_LOADED))}
-
-
-def _loads_by_name(path: str, graph: ProjectGraph) -> bool:
-    return path.endswith(".gd") and bool(_COMPUTED_LOAD.search(graph.text(path) or ""))
+    code = [graph.text(path) or "" for path in used if path.endswith(".gd")]
+    others = {path for path in paths - used if not path.endswith(_NEVER_LOADED)}
+    # A path that is put together at run time is in no graph. A scene that it leads to can use any file.
+    if not any(map(_COMPUTED_LOAD.search, code)):
+        is_read = any(map(_COMPUTED_READ.search, code))
+        others = {
+            path for path in others if is_read and (path.endswith(_DATA) or not graph.dependents([path]))
+        }
+    return (paths & used) | others
 
 
 def _reaches_property(check: PropertyCheck, paths: set[str], state: State, states: Sequence[State]) -> bool:
@@ -131,7 +134,7 @@ def _reaches_property(check: PropertyCheck, paths: set[str], state: State, state
     sources = sources_of(check, state)
     if paths & {*homes, *sources, *graph.dependencies(homes)}:
         return True
-    if any(path.endswith(_CODE) and re.search(rf"\b{name}\b", graph.text(path) or "") for path in paths):
+    if any(_has_code(path, graph) and re.search(rf"\b{name}\b", graph.text(path) or "") for path in paths):
         return True
     in_play = _in_play(sources, paths, state)
     if not all(_keeps_its_code(path, states) for path in in_play):
@@ -140,11 +143,15 @@ def _reaches_property(check: PropertyCheck, paths: set[str], state: State, state
     return bool(in_play) and any(_may_set(name, path, graph) for path in loaded_with(sources, graph))
 
 
+def _has_code(path: str, graph: ProjectGraph) -> bool:
+    return path.endswith(_CODE) or "script/source" in (graph.text(path) or "")
+
+
 def _keeps_its_code(path: str, states: Sequence[State]) -> bool:
     """Whether it is a picture, a scene or the like, with the same scripts on both sides of the change."""
-    if path.endswith((*_CODE, ".godot", ".scn", ".res", ".json", ".cfg", ".csv", ".txt")):
+    if path.endswith((".godot", ".scn", ".res", *_DATA)):
         return False
-    if any("script/source" in (state.graph.text(path) or "") for state in states):
+    if any(_has_code(path, state.graph) for state in states):
         return False
     scripts = [
         {each for each in state.graph.dependencies([path]) if each.endswith(_CODE)} for state in states
