@@ -12,6 +12,8 @@ ROOT = Path(__file__).parents[2]
 YARD = ROOT / "tests" / "fixtures" / "yard"
 """A small project as Godot 4.1 saved it."""
 DEMO = ROOT / "demo_project"
+# Godot takes seconds to list its classes, so the users share the list.
+_ENGINE_CLASSES = ROOT / "test-output" / "engines"
 
 
 class User:
@@ -28,6 +30,9 @@ class User:
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         }
         self.settings()
+        _ENGINE_CLASSES.mkdir(parents=True, exist_ok=True)
+        (folder / "cache" / "idpcs").mkdir(parents=True, exist_ok=True)
+        (folder / "cache" / "idpcs" / "engines").symlink_to(_ENGINE_CLASSES)
 
     def settings(self, **settings):
         """Replaces the user's settings.yaml."""

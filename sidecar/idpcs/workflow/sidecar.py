@@ -7,6 +7,7 @@ from typing import Any
 
 from idpcs.adapters.godot.addon import require_godot_4
 from idpcs.adapters.godot.binaries import binary_reader
+from idpcs.adapters.godot.class_data import class_data
 from idpcs.adapters.godot.engine import remember_editor
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.ledger.snapshots import Snapshots
@@ -42,7 +43,7 @@ class Sidecar:
         self.stopping = threading.Event()
         self._workspace = workspace
         self._closing = Cancellation()
-        graph = ProjectGraph(project, binary_reader(workspace))
+        self._graph = graph = ProjectGraph(project, binary_reader(workspace))
         snapshots = Snapshots(workspace.data / "snapshots")
         journal = Journal(project, snapshots, workspace.data / "journal.json")
         self.audit = AuditLog(workspace.data / "audit.jsonl")
@@ -104,6 +105,6 @@ class Sidecar:
         try:
             if not self.consent.is_needed:
                 with self._rehearsals.clean_stage(self._closing):
-                    pass
+                    self._graph.faults(class_data(self._rehearsals.stage.engine(), self._workspace))
         except IdpcsError as error:
             logger.info("The stage did not start: %s", error)  # The first rehearsal will tell the user.
