@@ -112,6 +112,7 @@ def test_type_review_approve_undo_redo_keep_and_roll_back(owner):
     wait_for(lambda: owner.processes() == [], "the sidecar and its stage to exit")
 
 
+@pytest.mark.heavy
 def test_proposals_from_the_command_line_show_up(owner):
     old, new = "hp = max_hp", "hp = max_health"
     line = owner.read(SCRIPT).split(old)[0].count("\n") + 1
@@ -146,6 +147,7 @@ def test_proposals_from_the_command_line_show_up(owner):
         assert editor.problems() == []
 
 
+@pytest.mark.heavy
 def test_choose_a_model_then_revise_reject_and_cancel(owner):
     script = submits(set_speed(8)), submits(set_speed(11)), HANG
     with Provider(*script) as provider, open_editor(owner) as editor:

@@ -174,12 +174,14 @@ def run_godot(project, home, *arguments, **environment):
         (["--import"], {"IDPCS_CONNECT": "1"}, False),
     ],
 )
+@pytest.mark.heavy
 def test_a_headless_editor_connects_only_when_told_to(tmp_path, arguments, environment, connects):
     with scripted_sidecar(tmp_path) as sidecar:
         run_godot(small_project(tmp_path / "project"), tmp_path, *arguments, **environment)
         assert bool(wait_for(sidecar.launches, "a launch") if connects else sidecar.launches()) == connects
 
 
+@pytest.mark.heavy
 def test_an_exported_game_holds_nothing_of_the_add_on(tmp_path):
     project = small_project(tmp_path / "project")
     (project / "export_presets.cfg").write_text(PRESET, encoding="utf-8")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Hashable
 
 from idpcs.system.files import Contents
+from idpcs.system.project import COMPANIONS
 
-_COMPANIONS = (".uid", ".import")
 _UID = re.compile(rb"uid://\w+")
 _QUOTED = re.compile(rb""""[^"\n]*"|'[^'\n]*'""")
 _LEAST_SHARED = 0.5
@@ -18,7 +18,7 @@ def find_moves(before: Contents, after: Contents) -> dict[str, str]:
     """The new path of each moved file, by its old one."""
     gone = {path for path in after if after[path] is None and before[path] is not None}
     come = {path for path in after if after[path] is not None and before[path] is None}
-    olds, news = (sorted(path for path in side if not path.endswith(_COMPANIONS)) for side in (gone, come))
+    olds, news = (sorted(path for path in side if not path.endswith(COMPANIONS)) for side in (gone, come))
     moves: dict[str, str] = {}
     for sign in (_uid, _name_and_bytes, _bytes, _without_strings, _name, _suffix):
         waiting: dict[Hashable, list[str]] = {}
@@ -34,22 +34,22 @@ def find_moves(before: Contents, after: Contents) -> dict[str, str]:
     return moves | {
         old + suffix: new + suffix
         for old, new in moves.items()
-        for suffix in _COMPANIONS
+        for suffix in COMPANIONS
         if old + suffix in gone and new + suffix in come
     }
 
 
 def own_uid(path: str, data: bytes | None) -> str | None:
     """The uid that a scene, a resource, or a .uid or .import file declares."""
-    if not data or not path.endswith((".tscn", ".tres", *_COMPANIONS)):
+    if not data or not path.endswith((".tscn", ".tres", *COMPANIONS)):
         return None
     # Below its first line, a scene or resource holds the uids of other files.
-    found = _UID.search(data if path.endswith(_COMPANIONS) else data.partition(b"\n")[0])
+    found = _UID.search(data if path.endswith(COMPANIONS) else data.partition(b"\n")[0])
     return found[0].decode() if found else None
 
 
 def _uid(path: str, side: Contents) -> str | None:
-    holders = (path + suffix for suffix in ("", *_COMPANIONS))
+    holders = (path + suffix for suffix in ("", *COMPANIONS))
     return next(filter(None, (own_uid(holder, side.get(holder)) for holder in holders)), None)
 
 

@@ -12,14 +12,12 @@ from idpcs.formats.variant_text import STRING, escapes_in, strings_in, unquote
 from idpcs.graph.facts import BuiltIn, Facts, Link, LinkKind, Stored, StoredNode
 from idpcs.graph.model import Kind
 from idpcs.records.errors import InputError
-from idpcs.system.project import PROJECT_FILE, RES
+from idpcs.system.project import COMPANIONS, PROJECT_FILE, RES
 
 UID = "uid://"
 
 Reader = Callable[[bytes, str], Facts]
 
-COMPANIONS = (".uid", ".import")
-"""The engine keeps these beside a source file."""
 BINARY = (
     *(".scn", ".res", ".material", ".mesh", ".theme", ".anim", ".shape", ".multimesh", ".occ", ".lmbake"),
     *(".atlastex", ".meshlib", ".stylebox", ".fontdata", ".tex", ".meshtex", ".phymat", ".sample"),

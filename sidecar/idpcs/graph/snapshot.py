@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from idpcs.graph.facts import Facts, Link, LinkKind
-from idpcs.graph.readers import COMPANIONS, subject_of
-from idpcs.system.project import PROJECT_FILE
+from idpcs.graph.readers import subject_of
+from idpcs.system.project import COMPANIONS, PROJECT_FILE
 
 _ABSOLUTE_NODE = re.compile(r"/root/(\w+)")
 

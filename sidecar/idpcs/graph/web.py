@@ -147,7 +147,7 @@ class Web:
                 yield edge._replace(status=_status(fault.severity if fault else None))
         names: list[tuple[int, str, str | None]] = [(at, written, None) for at, written in resolution.unknown]
         for miss in resolution.misses:
-            if (severity := self.faults.severity(miss, path)) or miss.rule == "missing-node":
+            if (severity := self.faults.explanations.severity(miss, path)) or miss.rule == "missing-node":
                 names.append((miss.offset, miss.name, severity))
         for at, name, severity in names:
             line = text.count("\n", 0, at) + 1

@@ -15,11 +15,10 @@ from idpcs.records.errors import InputError
 from idpcs.records.evidence import Finding
 from idpcs.records.risk import Risk
 from idpcs.system.files import Contents
-from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, RES, Project
+from idpcs.system.project import ADDON_FOLDER, COMPANIONS, PROJECT_FILE, RES, Project
 
 MOST_DELETIONS = 20
 
-_COMPANIONS = (".uid", ".import")
 _CODE_HOLDERS = (".gd", ".cs", ".tscn", ".tres")
 _SCENARIOS = (".yaml", ".yml")
 _EDITOR_CODE = re.compile(rb'(?:^|")[ \t]*@tool\b|\[Tool\]', re.MULTILINE)
@@ -70,7 +69,7 @@ def assess(
         for concern in _concerns(path, before[origins.get(path, path)], data)
     ]
     deleted = {operation.target for operation in plan.steps if operation.op == "file.delete"}
-    deleted |= {path for path, data in after.items() if data is None and not path.endswith(_COMPANIONS)}
+    deleted |= {path for path, data in after.items() if data is None and not path.endswith(COMPANIONS)}
     deletions = len(deleted - moves.keys())
     for check in plan.checks:
         if isinstance(check, ScenarioCheck) and check.scenario:

@@ -10,6 +10,8 @@ RES = "res://"
 PROJECT_FILE = "res://project.godot"
 ADDON_FOLDER = "res://addons/idpcs/"
 LEDGER_FOLDER = "res://.idpcs/"
+COMPANIONS = (".uid", ".import")
+"""The engine keeps these beside a source file."""
 
 
 @dataclass(frozen=True)

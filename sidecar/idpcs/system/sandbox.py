@@ -1,6 +1,8 @@
 """Confines the programs that run planned code."""
 
 import os
+import signal
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,6 +48,13 @@ class Sandbox:
             options += ["--ro-bind-try", str(path), str(path)]
         options += ["--bind", str(writable), str(writable), "--chdir", str(writable), *self.mounts]
         return [str(self.program), *options, "--", *command]
+
+
+def kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    """It must lead a session. Killed alone as it starts, bubblewrap leaves a child waiting for ever."""
+    if sys.platform != "win32" and process.poll() is None:
+        os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
 
 
 def desktop_permission() -> Path:

@@ -1,21 +1,19 @@
 """Tells the findings that a change brings from those that it only moves or rewords."""
 
-import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 
-from idpcs.graph.readers import COMPANIONS
+from idpcs.formats.moves import find_moves
 from idpcs.records.evidence import Finding
+from idpcs.system.project import COMPANIONS
 from idpcs.verify.state import State
 
 # Ids, addresses, times and counts differ from run to run, as do suggestions and the step reached.
 _PASSING = re.compile(r"0x[0-9a-f]+|-?\d+| Did you mean .*| It was .*", re.DOTALL)
 _WORD = re.compile(r"[^\W\d]+")
-_UID = re.compile(r"uid://\w+")
 _TEXTS = (".gd", ".tscn", ".tres", ".godot", ".gdshader", ".gdshaderinc", ".csv", ".json", ".cfg")
-_HEADER_LENGTH = 400
 
 
 class Comparison:
@@ -27,22 +25,10 @@ class Comparison:
     @cached_property
     def moves(self) -> dict[str, str]:
         """The new path of each file that was deleted and added elsewhere."""
-        sources = sorted(path for path in self._changed if not path.endswith(COMPANIONS))
-        gone = [path for path in sources if path in self._before.files and path not in self._after.files]
-        come = [path for path in sources if path in self._after.files and path not in self._before.files]
-        signs: list[Callable[[State, str], Hashable]] = [
-            _uid_of,
-            State.read,
-            lambda _, path: posixpath.basename(path),
-        ]
-        moves: dict[str, str] = {}
-        for sign in signs if gone and come else []:
-            taken = set(moves.values())
-            arrivals = {sign(self._after, path): path for path in come if path not in taken}
-            for path in gone:
-                if path not in moves and (mark := sign(self._before, path)) and mark in arrivals:
-                    moves[path] = arrivals.pop(mark)
-        return moves
+        before, after = (
+            {path: side.read(path) for path in self._changed} for side in (self._before, self._after)
+        )
+        return {old: new for old, new in find_moves(before, after).items() if not old.endswith(COMPANIONS)}
 
     def only_new(self, findings: list[Finding], earlier: Iterable[Finding]) -> list[Finding]:
         """Each earlier finding excuses one, the most alike first. Lines move, so they only break ties."""
@@ -98,11 +84,3 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     for finding in findings:
         kept.setdefault((finding.line, key_of(finding)), finding)
     return list(kept.values())
-
-
-def _uid_of(state: State, path: str) -> str | None:
-    for source in (f"{path}.uid", f"{path}.import", *([path] if path.endswith((".tscn", ".tres")) else [])):
-        head = state.text(source)[:_HEADER_LENGTH]
-        if found := _UID.search(head.partition("\n")[0] if source == path else head):
-            return found[0]
-    return None

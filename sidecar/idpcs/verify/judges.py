@@ -3,8 +3,8 @@
 import re
 
 from idpcs.graph.project_graph import ProjectGraph
-from idpcs.graph.readers import COMPANIONS
 from idpcs.system.files import Contents
+from idpcs.system.project import COMPANIONS
 from idpcs.verify.project_tests import runner_of
 from idpcs.verify.saves import is_old_save
 from idpcs.verify.script_text import ScriptText

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from idpcs.adapters.godot.game import Run
 from idpcs.adapters.godot.process import Message
-from idpcs.graph.readers import COMPANIONS
 from idpcs.records.evidence import Finding
+from idpcs.system.project import COMPANIONS
 from idpcs.verify.scope import Scope
 from idpcs.verify.state import ADDONS, State
 

@@ -6,14 +6,14 @@ from idpcs.adapters.git.repository import Repository, branch_name
 from idpcs.adapters.godot.mirror import with_overlay
 from idpcs.formats.moves import find_moves
 from idpcs.graph.project_graph import ProjectGraph
-from idpcs.graph.readers import COMPANIONS, subject_of
+from idpcs.graph.readers import subject_of
 from idpcs.ledger.change import Change
 from idpcs.ledger.shared import without_ledger
 from idpcs.ledger.snapshots import Snapshots
 from idpcs.records.errors import BreaksProjectError, ConflictError, RefusedError, UncommittedError
 from idpcs.system.file_index import fingerprint
 from idpcs.system.files import Contents
-from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, Project
+from idpcs.system.project import ADDON_FOLDER, COMPANIONS, PROJECT_FILE, Project
 from idpcs.workflow.diffs import merged_onto
 from idpcs.workflow.rehearsal import Rehearsals
 

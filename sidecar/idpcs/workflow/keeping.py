@@ -1,11 +1,10 @@
 """A rule that is committed must hold for whoever checks the commit out."""
 
 from idpcs.adapters.git.repository import Repository
-from idpcs.graph.readers import COMPANIONS
 from idpcs.ledger.change import Change
 from idpcs.ledger.standing import Ledger
 from idpcs.records.errors import UncommittedError
-from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, Project
+from idpcs.system.project import ADDON_FOLDER, COMPANIONS, PROJECT_FILE, Project
 from idpcs.verify.checks.reach import can_affect
 from idpcs.workflow.rehearsal import Rehearsals
 

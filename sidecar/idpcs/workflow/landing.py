@@ -8,12 +8,11 @@ from idpcs.adapters.godot.refactor.file_paths import folders_of
 from idpcs.adapters.godot.updates import resource_update, scene_update
 from idpcs.formats.moves import find_moves
 from idpcs.graph.project_graph import ProjectGraph
-from idpcs.graph.readers import COMPANIONS
 from idpcs.ledger.change import Change, State
 from idpcs.operations.renames import FileMove
 from idpcs.records.errors import EngineError, UnsavedError
 from idpcs.system.files import Contents
-from idpcs.system.project import PROJECT_FILE, Project
+from idpcs.system.project import COMPANIONS, PROJECT_FILE, Project
 from idpcs.workflow.book import Book
 from idpcs.workflow.journal import Journal
 

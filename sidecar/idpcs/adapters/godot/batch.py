@@ -11,7 +11,7 @@ from pathlib import Path
 from idpcs.adapters.godot.game import FIXED_STEP
 from idpcs.adapters.godot.process import start_process
 from idpcs.adapters.godot.stage import Stage
-from idpcs.system.sandbox import private_environment
+from idpcs.system.sandbox import kill_with_children, private_environment
 
 SILENCE_SECONDS = 60
 LONGEST_SECONDS = 600
@@ -57,7 +57,7 @@ def run_script(
         while (status := process.poll()) is None and is_wanted() and not is_overdue():
             stage.cancellation.sleep(_POLL_SECONDS)
     finally:
-        process.kill()
+        kill_with_children(process)
         process.wait()
         reader.join(timeout=5)
     return Batch(status, _COLOURS.sub("", b"".join(list(lines)).decode(errors="replace")))

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from idpcs.graph.readers import COMPANIONS, subject_of
+from idpcs.graph.readers import subject_of
 from idpcs.records.base import Record
 from idpcs.system.file_index import Stamp, Versions, stamp, version_of
 from idpcs.system.files import Contents, read_or_none, replace_file
-from idpcs.system.project import RES, Project
+from idpcs.system.project import COMPANIONS, RES, Project
 
 _ENGINE_FOLDER = ".godot"
 _REUSED_CACHES = ("imported", "uid_cache.bin", "global_script_class_cache.cfg", "extension_list.cfg")

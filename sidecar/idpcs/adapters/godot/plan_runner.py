@@ -15,7 +15,7 @@ from idpcs.formats.moves import own_uid
 from idpcs.formats.project_settings import set_setting
 from idpcs.formats.splice import splice
 from idpcs.graph.project_graph import ProjectGraph
-from idpcs.graph.readers import COMPANIONS, subject_of
+from idpcs.graph.readers import subject_of
 from idpcs.operations.base import BaseOperation
 from idpcs.operations.files import FileDelete, FileOperation
 from idpcs.operations.plan import Plan
@@ -31,7 +31,7 @@ from idpcs.operations.scenes import NodeRemove, SceneCreate, SceneOperation
 from idpcs.records.errors import InputError
 from idpcs.system.file_index import Versions
 from idpcs.system.files import Contents
-from idpcs.system.project import PROJECT_FILE, Project
+from idpcs.system.project import COMPANIONS, PROJECT_FILE, Project
 
 Step = tuple[int, BaseOperation]
 

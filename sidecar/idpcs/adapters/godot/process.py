@@ -19,7 +19,7 @@ from idpcs.adapters.godot.addon import addon_source
 from idpcs.adapters.godot.engine import Engine
 from idpcs.records.errors import EngineError
 from idpcs.system.cancel import Cancellation
-from idpcs.system.sandbox import private_environment
+from idpcs.system.sandbox import kill_with_children, private_environment
 
 Message = dict[str, Any]
 
@@ -47,7 +47,12 @@ class Display:
 def start_process(command: list[str], environment: dict[str, str]) -> subprocess.Popen[bytes]:
     return _STARTER.submit(
         lambda: subprocess.Popen(
-            command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            command,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
         )
     ).result()
 
@@ -111,7 +116,7 @@ class GodotProcess:
 
     def close(self) -> None:
         assert self._process.stdin
-        self._process.kill()
+        kill_with_children(self._process)
         self._process.wait()
         # If Godot was started through a script, it is this that ends it.
         with contextlib.suppress(OSError):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from idpcs.graph.model import FileUse, PathUse, Span
 from idpcs.graph.project_graph import ProjectGraph, seen_by_engine
-from idpcs.graph.readers import BINARY, COMPANIONS
+from idpcs.graph.readers import BINARY
 from idpcs.graph.resolve.classes import Classes
 from idpcs.graph.snapshot import Snapshot
 from idpcs.operations.base import short
@@ -15,7 +15,7 @@ from idpcs.operations.renames import Uncertain
 from idpcs.records.errors import InputError
 from idpcs.system.file_index import Versions
 from idpcs.system.files import Contents
-from idpcs.system.project import ADDON_FOLDER, Project
+from idpcs.system.project import ADDON_FOLDER, COMPANIONS, Project
 
 _SNIFFED_BYTES = 4096
 _MOST_PLACES = 20

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from idpcs.adapters.godot.refactor.draft import Doubt, Draft, Edit, Place
 from idpcs.adapters.godot.refactor.file_paths import FilePaths, folders_of
 from idpcs.adapters.godot.refactor.literals import CODE, TEXT_RESOURCES, Literal, literals
-from idpcs.graph.readers import COMPANIONS, subject_of
+from idpcs.graph.readers import subject_of
 from idpcs.operations.base import short
 from idpcs.operations.renames import FileMove
 from idpcs.records.errors import InputError
 from idpcs.system.files import Contents
-from idpcs.system.project import ADDON_FOLDER, PROJECT_FILE, RES
+from idpcs.system.project import ADDON_FOLDER, COMPANIONS, PROJECT_FILE, RES
 
 # The engine looks for these by name, with no setting that says so.
 _FIXED = (PROJECT_FILE, *(RES + name for name in ("export_presets.cfg", "override.cfg")))
