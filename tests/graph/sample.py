@@ -84,6 +84,9 @@ func _on_scored(_points):
 func touch(body, name):
 	body.hurt(1)
 	get_node(name).hide()
+@export var chosen: Node
+func show_chosen():
+	chosen.get_node("Sprite").show()
 """,
     "main.tscn": """[gd_scene format=3]
 [ext_resource type="Script" path="res://main.gd" id="1"]
@@ -93,8 +96,8 @@ script/source = "extends Node
 func _ready():
 	print(\\"a\\", get_node(\\"../Héro 1\\").speed)
 "
-[node name="Main" type="Node"]
-script = ExtResource("1")
+[node name="Main" type="Node" node_paths=PackedStringArray("chosen")]
+script = ExtResource("1") chosen = NodePath("Héro 1/Body")
 [node name="Héro 1" parent="." instance=ExtResource("2")]
 speed = 4.0
 [node name="Sprite" parent="Héro 1/Body" index="0"]

@@ -24,11 +24,13 @@ def test_nodes_are_reached_by_path_unique_name_track_and_override(graph):
     assert users(graph, "hero.tscn#node:Body/Sprite") == {
         ("hero.gd#variable:sprite", "references", 2),
         ("hero.tscn", "references", 5),
+        ("main.gd#function:show_chosen", "references", 21),
         ("main.tscn", "overrides", 13),
     }
     assert users(graph, "hero.tscn#node:Body/Cooldown") == {("hero.gd#variable:timer", "references", 3)}
     assert users(graph, "hero.tscn#node:Body") == {
         ("main.gd#function:_ready", "references", 9),
+        ("main.tscn#node:.", "references", 10),
         ("main.tscn#node:Follower", "references", 16),
     }
     assert ("main.tscn::inline#function:_ready", "references", 7) in users(graph, "main.tscn#node:Héro 1")
@@ -95,5 +97,5 @@ def test_every_path_through_a_node_has_its_span(graph):
     assert all(graph.text(use.file)[slice(*use.span)] == use.text for use in uses)
     assert sorted((brief(use.file), use.line) for use in uses) == [
         *(("hero.gd", 2), ("hero.tscn", 5), ("hero.tscn", 16), ("hero.tscn", 17)),
-        *(("main.gd", 9), ("main.tscn", 13), ("main.tscn", 16)),
+        *(("main.gd", 9), ("main.tscn", 10), ("main.tscn", 13), ("main.tscn", 16)),
     ]

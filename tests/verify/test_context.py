@@ -70,3 +70,4 @@ def test_a_picture_of_the_screen_is_null_when_headless(sides):
     state, _, _ = sides({"a.gd": "func shoot():\n\tget_texture().get_image().x\nfunc other():\n\tnull.x\n"})
     assert needs_screen(NULL, state, "res://a.gd", 2)
     assert not needs_screen(NULL, state, "res://a.gd", 4)
+    assert needs_screen("Attempting to initialize the wrong RID", state, "res://a.gd", 4)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from idpcs.formats.gdscript import Outline
+from idpcs.formats.variant_text import strings_in
 from idpcs.graph.model import Edge, Element, Kind
 
 
@@ -63,6 +64,13 @@ class StoredNode(NamedTuple):
     properties: dict[str, str]
     line: int
     section: Stored = NOTHING_STORED
+
+    @property
+    def exported_paths(self) -> dict[str, str]:
+        """The paths that become nodes when the scene loads, by variable."""
+        names = strings_in(self.section.attributes.get("node_paths", ""))
+        values = ((name, self.properties.get(name, "")) for name in names)
+        return {name: "".join(strings_in(raw)) for name, raw in values if raw.startswith("NodePath(")}
 
 
 class BuiltIn(NamedTuple):

@@ -29,7 +29,9 @@ _QUOTED = re.compile(r"""["']([^"']+)["']|(res://\S+)""")
 _WRONG_VALUE = re.compile(rf"{_NOTHING}|Out of bounds|Invalid (?:access|assignment)|by zero|Node not found")
 _NO_SCREEN = re.compile(
     r"not supported by (?:this|the current) (?:display server|DisplayServer|platform)|Parameter \"t\" is null"
-    r"|Keyboard layout|NO GRAB|window.* spawned at invalid position|custom_samplers|child window exclusive",
+    r"|Keyboard layout|NO GRAB|window.* spawned at invalid position|custom_samplers|child window exclusive"
+    # The renderer that stands in for a real one is not safe for threads.
+    r"|(?:wrong|initialized|invalid) RID|Parameter \"(?:m|mem|mesh)\" is null",
     re.IGNORECASE,
 )
 _NEEDS_SCREEN = re.compile(r"get_texture\(\)\s*\.get_image|rendering_device|texture_2d_get")

@@ -6,6 +6,7 @@ from idpcs.graph.engine_classes import ClassData
 from idpcs.graph.model import Fault
 from idpcs.records.evidence import Finding
 from idpcs.verify.comparison import Comparison
+from idpcs.verify.format_strings import misformatted
 from idpcs.verify.names import misnamed, unknown_buses
 from idpcs.verify.nulls import certain_nulls, no_longer_set
 from idpcs.verify.scope import Scope
@@ -52,6 +53,7 @@ def new_static_findings(
         *unset_exports(*sides),
         *no_longer_set(*sides, classes),
         *keys_left_behind(*sides),
+        *misformatted(*sides),
     ]
     return new + left_behind, len(found) - len(new)
 

@@ -24,6 +24,7 @@ from idpcs.system.project import Project
 from idpcs.verify.bundle import as_approved, with_score
 from idpcs.workflow.book import Book, require_action
 from idpcs.workflow.commits import Commits
+from idpcs.workflow.consent import Consent
 from idpcs.workflow.diffs import edited_lines, merged_onto
 from idpcs.workflow.keeping import require_checks_committed
 from idpcs.workflow.landing import Landing
@@ -46,6 +47,7 @@ class Decisions:
     rehearsals: Rehearsals
     landing: Landing
     commits: Commits
+    consent: Consent
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def approve(
@@ -114,6 +116,10 @@ class Decisions:
                 return change
             require_action(change, "merge")
             require_scores(change)
+            if include and not without_ledger(
+                dict.fromkeys(change.after)
+            ):  # Nothing may have been run for it yet.
+                self.consent.require(False, "--unsandboxed project to `idpcs do` once")
             with self.book.busy(change, "Verifying the last commit with this change"):
                 require_checks_committed(change, include, self.project, self.rehearsals)
                 commit, branch = self.commits.keep(change, include)

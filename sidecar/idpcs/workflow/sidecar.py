@@ -54,7 +54,9 @@ class Sidecar:
         self._landing = Landing(project, graph, self.book, journal)
         self.consent = Consent(rehearsals.stage, self.book, workspace.data / "allow-unsandboxed")
         commits = Commits(project, graph, snapshots, rehearsals)
-        self.decisions = Decisions(project, graph, self.book, snapshots, rehearsals, self._landing, commits)
+        self.decisions = Decisions(
+            project, graph, self.book, snapshots, rehearsals, self._landing, commits, self.consent
+        )
         self.reviews = Reviews(project, self.book, snapshots, rehearsals)
         parts = Parts(
             workspace,

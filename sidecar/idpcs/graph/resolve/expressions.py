@@ -263,6 +263,8 @@ class Expressions:
             return world.function_or_signal(member)
         if not isinstance(declaration, Variable):
             return world.static(member.owner.inner[member.name])
+        if declaration.exported and (node := world.exported_node(member)):
+            return node
         if not declaration.span or declaration.exported:
             return world.typed(declaration.type, member.owner)
         quiet = Expressions(world, member.owner, Resolution(), self._depth + 1)

@@ -112,6 +112,7 @@ def _may_be_class(constant: Variable) -> bool:
 def _declared(facts: Facts) -> Iterator[tuple[str, object]]:
     for node in facts.nodes:
         yield node.name, (node.path, node.type, node.properties.get("unique_name_in_owner"))
+        yield from ((name, (node.path, path)) for name, path in node.exported_paths.items())
     for script, top in facts.outlines.items():
         for prefix, outline in top.with_inner_classes():
             for kind, declared in declarations(outline):
@@ -132,6 +133,11 @@ def _signature(declaration: object) -> object:
 
 def _inferred_from(facts: Facts, words: set[str]) -> Iterator[str]:
     """The members whose type may come from one of these words."""
+    for node in facts.nodes:
+        paths = node.exported_paths.items()
+        yield from (
+            name for name, path in paths if not words.isdisjoint(_WORD.findall(f"{node.path}/{path}"))
+        )
     for top in facts.outlines.values():
         for _, outline in top.with_inner_classes():
             for each in (*outline.variables.values(), *outline.constants.values()):

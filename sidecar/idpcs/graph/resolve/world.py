@@ -70,6 +70,20 @@ class World:
                 found.append(place)
         return Value(Form.OBJECT, tuple(types), tuple(found), is_exact) if found else None
 
+    def exported_node(self, member: Member) -> Value | None:
+        """The nodes that scenes give an exported variable. Code may give it others."""
+        ends: list[Place] = []
+        for place in self.instance(member.owner).places:
+            slot = self.nodes.at(*place)
+            for _, node in slot.sections if slot else ():
+                if path := node.exported_paths.get(member.name):
+                    routes = self.nodes.follow(place, path)
+                    ends += [route.end for route in routes if route.outcome is Outcome.FOUND]
+                    break
+        found = self.node(ends, is_exact=False)
+        # Its declared class says more than nodes of several classes do.
+        return found if found and len(found.types) == 1 else None
+
     def loaded(self, path: str) -> Value | None:
         if script := self.classes.by_script.get(path):
             return self.static(script)

@@ -13,7 +13,7 @@ from idpcs.adapters.godot.engine import Engine
 from idpcs.adapters.godot.process import Display, start_process
 from idpcs.records.errors import SetupError
 from idpcs.system.programs import find_program
-from idpcs.system.sandbox import desktop_permission, private_environment
+from idpcs.system.sandbox import desktop_permission, kill_with_children, private_environment
 
 _SOCKETS = "/tmp/.X11-unix"
 _START_SECONDS = 30
@@ -85,7 +85,7 @@ def _private_display(server: Path, engine: Engine, parent: Path) -> Iterator[Dis
             sandbox = replace(engine.sandbox, readable=(server,), mounts=mounts)
             command = sandbox.wrap(command, Path(sockets))
         with start_process(command, private_environment(Path(sockets))) as process:
-            watchdog = threading.Timer(_START_SECONDS, process.kill)
+            watchdog = threading.Timer(_START_SECONDS, kill_with_children, [process])
             watchdog.start()
             try:
                 said = []
