@@ -1,9 +1,10 @@
 """Times the main job on a scratch copy of a project.
 
-python -m tests.benchmarks.main_job PROJECT NODE.PROPERTY [--editor SCENE] [--peer COMMAND]...
+python -m tests.benchmarks.main_job PROJECT NODE.PROPERTY [--values FIRST STEP] [--editor SCENE] [--peer COMMAND]...
 """
 
 import argparse
+import itertools
 import shlex
 import statistics
 import subprocess
@@ -32,11 +33,11 @@ def run(user, *command):
     subprocess.run(command, cwd=user.project, env=user.env, capture_output=True, check=True)
 
 
-def time_socket(user, target, suffix):
+def time_socket(user, commands, suffix):
     with connected(user) as client:
-        for number in range(ROUNDS):
+        for _ in range(ROUNDS):
             with timed(f"Intent to verdict, WebSocket{suffix}"):
-                proposed = client.call("change.propose", text=f"set {target} to {11 + number}")
+                proposed = client.call("change.propose", text=next(commands))
                 change = client.call("change.wait", id=proposed["change"])
             assert change["verdict"] == "accept", change
             for action in ("approve", "undo"):
@@ -59,17 +60,19 @@ def main():
     parser.add_argument("target", help="a numeric property, such as Player.speed")
     parser.add_argument("--editor", metavar="SCENE", help="also time a windowed editor that shows this scene")
     parser.add_argument("--peer", action="append", default=[], help="a command to time in the project's copy")
+    parser.add_argument("--values", nargs=2, type=float, default=(10, 1), metavar=("FIRST", "STEP"))
     options = parser.parse_args()
+    commands = (f"set {options.target} to {value:g}" for value in itertools.count(*options.values))
     with ExitStack() as stack:
         user = User(Path(stack.enter_context(tempfile.TemporaryDirectory())), options.project)
         stack.callback(user.stop)
         run(user, "godot", "--headless", "--import")
         with timed("First intent to verdict, nothing running"):
-            user.run("do", f"set {options.target} to 10")
-        time_socket(user, options.target, "")
-        for number in range(ROUNDS):
+            user.run("do", next(commands))
+        time_socket(user, commands, "")
+        for _ in range(ROUNDS):
             with timed("Intent to verdict, command line"):
-                user.run("do", f"set {options.target} to {21 + number}")
+                user.run("do", next(commands))
             with timed("idpcs intent list"):
                 user.run("intent", "list")
             with timed("idpcs --help"):
@@ -78,7 +81,7 @@ def main():
             user.run("init")
             with windowed_editor(user.project, user.env, scene=options.editor) as editor:
                 editor.wait_until_connected()
-                time_socket(user, options.target, ", editor open")
+                time_socket(user, commands, ", editor open")
         user.stop()
         time_peers(user, options.peer)
     for name, samples in seconds.items():
