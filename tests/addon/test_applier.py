@@ -1,5 +1,7 @@
 """Applying and undoing in the real, windowed editor."""
 
+import os
+
 import pytest
 
 from tests.support.plans import (
@@ -107,7 +109,11 @@ class Desk:
                 await tree.process_frame
             EditorInterface.get_editor_undo_redo().clear_history()
         """)
+        # The script stays open, and Godot would take a new time for an edit made outside it.
+        script = self.user.project / "hero.gd"
+        times = script.stat()
         self.user.restore(files)
+        os.utime(script, ns=(times.st_atime_ns, times.st_mtime_ns))
         self.editor.run("""
             for path in ["res://hero.gd", "res://hero.tscn", "res://main.tscn"]:
                 EditorInterface.get_resource_filesystem().update_file(path)

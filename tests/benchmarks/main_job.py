@@ -1,6 +1,6 @@
 """Times the main job on a scratch copy of a project.
 
-python -m tests.benchmarks.main_job PROJECT NODE.PROPERTY [--values FIRST STEP] [--editor SCENE] [--peer COMMAND]...
+python -m tests.benchmarks.main_job PROJECT NODE.PROPERTY [OPTIONS]
 """
 
 import argparse

@@ -14,12 +14,12 @@ def test_one_more_of_an_old_error_is_new(sides):
 
 def test_an_error_moves_with_its_file(sides):
     uid = "uid://b1\n"
-    files = {"a.gd": "one", "a.gd.uid": uid, "b.gd": "two", "c.gd": "three"}
+    files = {"a.gd": "one", "a.gd.uid": uid, "b.gd": "two", "c.gd": "three\nfour\nfive"}
     change = dict.fromkeys(files) | {
         "x/z.gd": "edited",
         "x/z.gd.uid": uid,
         "y.gd": "two",
-        "x/c.gd": "edited too",
+        "x/c.gd": "three\nfour\nedited",
     }
     comparison = Comparison(*sides(files, change))
     assert comparison.moves == {

@@ -210,6 +210,7 @@ func _remove(node: Node) -> String:
 		return "The root cannot be removed; delete the scene instead."
 	if node in _borrowed:
 		return "%s belongs to an instanced or inherited scene; remove it there." % node.name
+	Transplant.release(root, Transplant.subtree(node))
 	for part in Transplant.subtree(node):
 		_touched.erase(part)
 		_borrowed.erase(part)

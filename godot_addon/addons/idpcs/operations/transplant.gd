@@ -109,3 +109,23 @@ func _reaim_connections(node: Node) -> void:
 				node.disconnect(signal_info.name, connection.callable)
 				if _counterpart(target):
 					connect_like(node, connection)
+
+
+## Clears the exported variables that hold any of [param leaving]. Packing a freed node can crash the engine.
+static func release(root: Node, leaving: Array) -> void:
+	for node in subtree(root):
+		var script: Script = node.get_script()
+		for property: Dictionary in script.get_script_property_list() if script else []:
+			var value: Variant = node.get(property.name)
+			if value is Node and value in leaving:
+				node.set(property.name, null)
+			elif value is Array or value is Dictionary:
+				_release_items(value, leaving)
+
+
+static func _release_items(items: Variant, leaving: Array) -> void:
+	for key: Variant in items.keys() if items is Dictionary else range(items.size()):
+		if key is Node and key in leaving:
+			items.erase(key)
+		elif items[key] is Node and items[key] in leaving:
+			items[key] = null

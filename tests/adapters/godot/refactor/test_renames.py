@@ -125,6 +125,13 @@ def test_an_export_or_an_override_uses_its_node(user):
         assert user_line in user.plan(operation, status=1)["findings"][0]["message"]
     assert user.plan(remove("Pet"), set_on("Hero", friend=None))["verdict"] == "accept"
 
+    user.write("hero.gd", user.read("hero.gd") + "\n\n@export var pack: Array[Node]\n")
+    user.replace("main.tscn", 'PackedStringArray("friend")', 'PackedStringArray("pack")')
+    user.replace(
+        "main.tscn", 'friend = NodePath("../Pet")', 'pack = [NodePath("../Pet"), NodePath("../Timer")]'
+    )
+    assert '"Hero"' in user.plan(remove("Pet"), status=1)["findings"][0]["message"]
+
 
 @pytest.mark.heavy
 def test_a_moved_asset_is_as_the_engine_would_import_it_and_is_kept_as_a_move(new_user):
