@@ -1,6 +1,7 @@
 """Tries a change on the stage and stores what came of it."""
 
 import contextlib
+import dataclasses
 import time
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -31,8 +32,10 @@ from idpcs.system.files import Contents, replace_file
 from idpcs.system.workspace import Workspace
 from idpcs.verify.bundle import bundle
 from idpcs.verify.checks.checker import Checker
+from idpcs.verify.checks.following import Following
 from idpcs.verify.checks.judgement import Judge, Judgement
 from idpcs.verify.checks.relations import lifted, relations_of, weigh
+from idpcs.verify.checks.scenario_paths import only_renames
 from idpcs.verify.judges import weakened
 from idpcs.verify.state import State
 from idpcs.verify.verifier import Verification, Verifier
@@ -119,8 +122,13 @@ class Rehearsals:
         with self.clean_stage(Cancellation()) as versions:
             return self.verifier.verify(versions, change, base).findings
 
-    def breaches(self, change: Contents, *, but_for: Collection[str] = ()) -> list[Finding]:
-        """How `change`, which may hold records, would break the intents that are in force after it."""
+    def breaches(
+        self, change: Contents, *, but_for: Collection[str] = (), reversing: Plan | None = None
+    ) -> list[Finding]:
+        """How `change`, which may hold records, would break the intents that are in force after it.
+
+        `reversing` is the plan that it takes out or puts back.
+        """
         in_force = Ledger.of(self._project, change).in_force
         intents = [intent for intent in in_force.values() if intent.checks and intent.id not in but_for]
         if not intents or not without_ledger(change):
@@ -128,6 +136,7 @@ class Rehearsals:
         with self.turn(Cancellation()):
             state = self.state()
             judge = self._judge_of(state, without_ledger(change))
+            judge.reverses_renames = bool(reversing and only_renames(reversing.steps))
             judge.guard(intents)
         weakened_judges = [Finding(level="intent", message=text) for text in judge.judgement.weakens]
         return judge.judgement.findings + weakened_judges
@@ -155,7 +164,7 @@ class Rehearsals:
                 elif plan.steps and not assessment.refusals:
                     self._require_confined_scripts(plan)
                     self._book.report(change, "Rehearsing on the hidden copy")
-                    made = self._making.carry_out(plan, versions)
+                    made = self._with_scenarios(self._making.carry_out(plan, versions), plan, guards, state)
                 assessment = self.assess(change, plan, made, versions)
                 if not assessment.refusals:
                     if made.after:
@@ -164,7 +173,8 @@ class Rehearsals:
                     if plan.checks or any(each.checks for each in guards):
                         self._book.report(change, "Running the checks")
                     judgement = self._judge(plan, guards, state, made.after, verification)
-                    judgement.weakens += weakened(made.before, made.after, self._graph)
+                    own = {path: data for path, data in made.after.items() if path not in judgement.followed}
+                    judgement.weakens += weakened(made.before, own, self._graph)
                     weigh(change.intent.id, plan, relations, ledger, judgement)
             except InputError as error:
                 verification = _not_carried_out(error)
@@ -202,6 +212,15 @@ class Rehearsals:
         return assess(
             plan, made.before, made.after, self._project, versions, policy, self._graph, concealment
         )
+
+    def _with_scenarios(self, made: Result, plan: Plan, guards: list[IntentRecord], state: State) -> Result:
+        """Pinned scenario files follow a plan of renames, as a part of its change."""
+        if not only_renames(plan.steps) or not any(each.checks for each in guards):
+            return made
+        after = State(self._project, state.versions, made.after, self._graph)
+        rewritten = Following(self.checker, state, after, plan.steps).rewritten_files(guards)
+        before = {path: state.read(path) for path in rewritten} | made.before
+        return dataclasses.replace(made, before=before, after=made.after | rewritten)
 
     def _require_confined_scripts(self, plan: Plan) -> None:
         """Where Godot has a sandbox, nobody was asked whether code may run without one."""

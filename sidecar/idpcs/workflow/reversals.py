@@ -60,7 +60,8 @@ def _swap(
         with decisions.book.busy(change, "Checking the files that changed since"):
             _require_harmless(decisions, result)
     is_as_verified = _leads_to(decisions, verified, result)
-    _require_intents_kept(decisions, result, [change.intent.id, *change.judged_by] if is_as_verified else [])
+    judged = [change.intent.id, *change.judged_by] if is_as_verified else []
+    _require_intents_kept(decisions, change, result, judged)
     decisions.land(change, state, current, result)
 
 
@@ -69,8 +70,8 @@ def _leads_to(decisions: Decisions, verified: str, result: Contents) -> bool:
     return fingerprint(with_overlay(decisions.rehearsals.look(), without_ledger(result))) == verified
 
 
-def _require_intents_kept(decisions: Decisions, result: Contents, but_for: list[str]) -> None:
-    if findings := decisions.rehearsals.breaches(result, but_for=but_for):
+def _require_intents_kept(decisions: Decisions, change: Change, result: Contents, but_for: list[str]) -> None:
+    if findings := decisions.rehearsals.breaches(result, but_for=but_for, reversing=change.plan):
         raise BreaksProjectError(
             "That would break an intent that is in force, so nothing was written.",
             findings=[finding.model_dump() for finding in findings],
@@ -99,7 +100,7 @@ def _roll_back(decisions: Decisions, change: Change, *, force: bool) -> None:
     if not force and not is_earlier_state:
         _require_harmless(decisions, result)
     if not force:
-        _require_intents_kept(decisions, result, change.judged_by if is_earlier_state else [])
+        _require_intents_kept(decisions, change, result, change.judged_by if is_earlier_state else [])
     changed = [path for path in result if result[path] != current[path]]
     before, after = ({path: side[path] for path in changed} for side in (current, result))
     with decisions.commits.rolling_back(change, restored):

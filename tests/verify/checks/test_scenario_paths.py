@@ -1,9 +1,11 @@
-"""A pinned scenario and the renames of its nodes."""
+"""A pinned scenario and the renames of what it names."""
+
+from types import SimpleNamespace
 
 import pytest
 
 from idpcs.operations.checks import ScenarioCheck
-from idpcs.operations.renames import NodeRename
+from idpcs.operations.renames import FileMove, NodeRename, SymbolRename
 from idpcs.operations.scenario import Scenario
 from idpcs.operations.scenes import NodeRemove
 from idpcs.verify.checks.scenario_paths import renamed
@@ -30,12 +32,46 @@ def asserting(condition):
 )
 def test_paths_follow_only_where_that_is_certain(old, to, new):
     step = NodeRename(scene=GAME, node="Orb", to=to)
-    assert renamed(asserting(old), [step], None) == asserting(new or old)
+    assert renamed(asserting(old), [step], None, ()) == asserting(new or old)
+
+
+def of_hero(name, to):
+    return SymbolRename(script="res://hero.gd", name=name, to=to)
+
+
+@pytest.mark.parametrize(
+    ("old", "steps", "new"),
+    [
+        ("$Hero.hp > max_hp", [of_hero("hp", "life")], "$Hero.life > max_hp"),
+        ("$Hero.hp > 0", [of_hero("hp", "armour")], "$Hero.armour > 0"),
+        ("$Hero.speed > 0", [of_hero("speed", "pace")], "$Hero.pace > 0"),
+        ("$Foe.speed > 0", [of_hero("speed", "armour")], None),
+        ("$Foe.speed > 0", [of_hero("speed", "loot")], None),
+        ("$Foe.speed > 0", [of_hero("speed", "scale")], None),
+        ("$Foe.speed > 0", [of_hero("speed", "pace"), of_hero("pace", "armour")], None),
+        ('$Hero.hp and not $Hero.get("hp")', [of_hero("hp", "life")], None),
+    ],
+)
+def test_a_member_follows_only_if_a_wrong_guess_could_not_pass(old, steps, new):
+    texts = {
+        "res://hero.gd": "var hp\nvar speed\n",
+        "res://foe.gd": 'var speed\nvar armour\nvar stats = {"loot": 1}\n',
+    }
+    graph = SimpleNamespace(files=texts.keys, text=texts.get)
+    assert renamed(asserting(old), steps, graph, {"scale"}) == asserting(new or old)
+
+
+def test_files_follow_their_folder():
+    def loading(folder):
+        step = {"do": f'load("res://{folder}/a.png"); load("res://art2/a.png")'}
+        return Scenario(scene=f"{folder}/a.tscn", user_files={"a": f"res://{folder}/a.json"}, steps=[step])
+
+    assert renamed(loading("art"), [FileMove(path="res://art", to="res://b")], None, ()) == loading("b")
 
 
 def test_a_plan_that_does_more_cannot_point_the_scenario_elsewhere():
     steps = [NodeRename(scene=GAME, node="Orb", to="Ball"), NodeRemove(scene=GAME, node="Ball")]
-    assert renamed(asserting("$Orb.visible"), steps, None) == asserting("$Orb.visible")
+    assert renamed(asserting("$Orb.visible"), steps, None, ()) == asserting("$Orb.visible")
 
 
 def test_an_unnamed_scenario_is_titled_by_what_it_expects():

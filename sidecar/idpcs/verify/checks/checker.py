@@ -58,18 +58,18 @@ class Checker:
             del self._known[self._key(state, subject_in(check))]
             if properties.with_present_values(check, self._readings(check, state)) != bound:
                 raise InputError(f"{check.property} differs from run to run. Keep it in a range instead.")
-            return properties.with_longest_watch(bound, self._readings(check, state), state, self._classes())
+            return properties.with_longest_watch(bound, self._readings(check, state), state, self.classes())
         return check
 
     def settled(self, check: MachineCheck, state: State) -> MachineCheck:
         """The check as it is kept, given the state in which it should pass."""
         if isinstance(check, PropertyCheck):
-            check = properties.with_longest_watch(check, self._readings(check, state), state, self._classes())
+            check = properties.with_longest_watch(check, self._readings(check, state), state, self.classes())
         return with_uids(check, state.graph)
 
     def _outcome(self, check: MachineCheck, state: State, library: State) -> Outcome:
         if isinstance(check, PropertyCheck):
-            return properties.judge_property(check, self._readings(check, state), state, self._classes())
+            return properties.judge_property(check, self._readings(check, state), state, self.classes())
         if isinstance(check, FilesCheck):
             return protection.judge_files(check, state)
         if isinstance(check, NodeCheck):
@@ -79,7 +79,7 @@ class Checker:
         except InputError as error:
             return Outcome((Breach(str(error), check.file, is_absence=True),))
 
-    def _classes(self) -> ClassData:
+    def classes(self) -> ClassData:
         return class_data(self._stage.engine(), self._stage.workspace)
 
     def _readings(self, check: PropertyCheck, state: State) -> Readings:

@@ -25,9 +25,10 @@ from idpcs.records.intent import ONE_OFF, PRECEDENCE, Precedence
 from idpcs.verify.checks import properties
 from idpcs.verify.checks.carrying import carried, located
 from idpcs.verify.checks.checker import Checker
+from idpcs.verify.checks.following import Following
 from idpcs.verify.checks.outcome import Breach, Outcome, in_words
 from idpcs.verify.checks.reach import can_affect, scenario_of
-from idpcs.verify.checks.scenario_paths import names_left_behind, renamed
+from idpcs.verify.checks.scenario_paths import names_left_behind
 from idpcs.verify.state import State
 
 _MUST_COMPILE = "The scripts must compile first."
@@ -43,6 +44,8 @@ class Judgement:
     conflicts: list[Conflict] = field(default_factory=list)
     weakens: list[str] = field(default_factory=list)
     carries: dict[str, list[Renaming]] = field(default_factory=dict)
+    followed: set[str] = field(default_factory=set)
+    """The scenarios and saves that only follow the plan's renames."""
 
 
 @dataclass
@@ -53,6 +56,8 @@ class Judge:
     before: State
     after: State
     compiles: bool = True
+    reverses_renames: bool = False
+    """The change takes a plan of renames out or puts it back, and its scenario files go with it."""
     judgement: Judgement = field(default_factory=Judgement)
 
     def accept(self, plan: Plan) -> None:
@@ -67,7 +72,7 @@ class Judge:
             self.judgement.results.insert(place, result)
 
     def guard(self, intents: Iterable[IntentRecord], steps: Sequence[BaseOperation] = ()) -> None:
-        """The checks, and their scenario files, are those from before the change."""
+        """The checks, and their scenario files, are those from before the change, but for its renames."""
         due = []
         for intent in intents:
             checks = [located(check, self.before) for check in intent.checks]
@@ -86,13 +91,7 @@ class Judge:
     def _taken_along(self, check: MachineCheck, steps: Sequence[BaseOperation]) -> MachineCheck:
         moved = carried(check, steps, self.before, self.after)
         if isinstance(check, ScenarioCheck) and check.scenario and self.compiles:
-            scenario = renamed(check.scenario, steps, self.before.graph)
-            # One that passes as it is written meant other nodes, such as those of a later scene.
-            if (
-                scenario != check.scenario
-                and self.checker.outcomes([check], self.after, self.before)[0].breaches
-            ):
-                return moved.model_copy(update={"scenario": scenario})
+            return moved.model_copy(update={"scenario": self._following(steps).scenario(check.scenario)})
         # A node's digests hold the paths of its files, and a plan of moves alters nothing else.
         if (
             isinstance(check, NodeCheck)
@@ -104,6 +103,9 @@ class Judge:
             with contextlib.suppress(InputError):
                 return self.checker.with_baseline(moved, self.after)
         return moved
+
+    def _following(self, steps: Sequence[BaseOperation]) -> Following:
+        return Following(self.checker, self.before, self.after, steps)
 
     def _try(self, given: list[MachineCheck], plan: Plan) -> list[tuple[AnyCheck, CheckResult]]:
         checker = self.checker
@@ -141,12 +143,17 @@ class Judge:
     def _hold(
         self, intent: IntentRecord, old: MachineCheck, new: MachineCheck, steps: Sequence[BaseOperation]
     ) -> None:
-        if isinstance(old, ScenarioCheck):
-            self.judgement.weakens += [
-                f"It changes {short(path)}, by which {intent.id} is checked."
-                for path in self._edited_judges(old)
-            ]
-        if not (outcome := self._after(old, new)):
+        has_followed = False
+        if isinstance(old, ScenarioCheck) and isinstance(new, ScenarioCheck):
+            has_followed = self.reverses_renames or self._following(steps).has_only_followed(old, new)
+            edited = self._edited_judges(old)
+            if has_followed:
+                self.judgement.followed.update(edited)
+            else:
+                self.judgement.weakens += [
+                    f"It changes {short(path)}, by which {intent.id} is checked." for path in edited
+                ]
+        if not (outcome := self._after(old, new, has_followed=has_followed)):
             self.judgement.results.append(
                 _not_run(new)[1].model_copy(update={"intent": intent.id, "pinned": True})
             )
@@ -176,13 +183,13 @@ class Judge:
         ) not in self.judgement.broken:
             self.judgement.broken.append(broken)
         lead = f"This breaks {intent.id}, “{intent.statement}”:"
-        if isinstance(old, ScenarioCheck) and old == new:
-            lead += self._about_old_paths(old, steps)
+        if isinstance(new, ScenarioCheck):
+            lead += self._about_old_paths(new, steps, self.after if has_followed else self.before)
         self._report(lead, breaches, new)
 
-    def _about_old_paths(self, check: ScenarioCheck, steps: Sequence[BaseOperation]) -> str:
+    def _about_old_paths(self, check: ScenarioCheck, steps: Sequence[BaseOperation], library: State) -> str:
         with contextlib.suppress(InputError):
-            if names := names_left_behind(scenario_of(check, self.before), steps):
+            if names := names_left_behind(scenario_of(check, library), steps):
                 return (
                     f" Its pinned scenario names {names[0]} by the old path, and cannot follow this change. "
                     "To keep the check, supersede the intent, put the scenario with the new path in a file, "
@@ -197,12 +204,14 @@ class Judge:
             paths += scenario_of(check, self.before).user_files.values()
         return [path for path in paths if path in self.after.overlay]
 
-    def _after(self, old: MachineCheck, new: MachineCheck) -> Outcome | None:
+    def _after(self, old: MachineCheck, new: MachineCheck, *, has_followed: bool) -> Outcome | None:
         """None if that cannot be told."""
         if not self.compiles and not isinstance(new, FilesCheck):
             if isinstance(new, PropertyCheck) and properties.is_plainly_gone(new, self.before, self.after):
                 return Outcome((properties.absence(new),))
             return None
+        if has_followed:
+            return self.checker.outcomes([new], self.after, self.after)[0]
         if isinstance(old, ScenarioCheck):
             # A scenario's file is read from before the change, where it has its old path.
             return self.checker.outcomes([old if old.file else new], self.after, self.before)[0]

@@ -109,6 +109,12 @@ class FilePaths:
                     yield Edit(PRESETS_FILE, span, self._moves[path].removeprefix(RES))
 
 
+def with_path_moved(text: str, old: str, new: str) -> str:
+    """For a text that is in no file. `old` is a file or a folder."""
+    end = _FILE_END if posixpath.splitext(old)[1] else _FOLDER_END
+    return re.sub(re.escape(old) + end.pattern, lambda _: new, text)
+
+
 def folders_of(path: str) -> Iterator[str]:
     """The folders that hold a path, innermost first, without the project's own."""
     while "/" in path.removeprefix(RES):
