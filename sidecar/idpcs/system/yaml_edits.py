@@ -25,6 +25,7 @@ def with_texts_replaced(data: bytes, replacements: Mapping[str, str]) -> Iterato
     for write in styles:
         pieces, at = [], 0
         for token in values:
+            assert token.start_mark and token.end_mark
             start, end = token.start_mark.index, token.end_mark.index
             pieces += [text[at:start], write(text[start:end], token.value, replacements[token.value])]
             at = end
