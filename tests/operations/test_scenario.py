@@ -16,7 +16,7 @@ from tests.support.venues import scenario
         ("{hold: jump, within: 3}", "give `frames`"),
         ("frames: 3", "A step needs one of"),
         ("wait: 0", "greater than or equal to 1"),
-        ("wait: 1.5", "integer"),
+        ("wait: 1.5", "must be a whole number, not a fraction"),
         ("wait: 999999999", "less than or equal"),
         ("screenshot: ../up", "pattern"),
     ],

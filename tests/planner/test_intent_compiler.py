@@ -59,7 +59,7 @@ def test_checks_come_with_blanks_and_numbers_as_text():
     }
     [read] = read_plan("x", plan(checks=[check])[1]).checks
     assert (read.min, read.max) == (0, None)
-    with pytest.raises(InputError, match=r"Check 1: .*property: Field required"):
+    with pytest.raises(InputError, match=r"Check 1: .*property: is missing"):
         read_plan("x", plan(checks=[{"kind": "property", "scene": HERO}])[1])
 
 

@@ -55,7 +55,7 @@ def test_when_repairs_run_out_the_last_plan_is_reviewed_with_its_findings(play):
         (calls(("submit_plan", '{"operations": [')), "not valid JSON"),
         (calls(("submit_plan", '{"operations": ['), finish_reason="length"), "length limit"),
         (calls(("run_shell", {"command": "ls"})), "no such tool"),
-        (calls(("read_files", {"file": "main.gd"})), "paths: Field required"),
+        (calls(("read_files", {"file": "main.gd"})), "paths: is missing"),
         (submits({"op": "node.melt"}), "Operation 1: `op` must be one of"),
         (submits(), "at least one operation"),
         (says("Sure! I would raise the speed."), "no tool call"),

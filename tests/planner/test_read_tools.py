@@ -30,5 +30,5 @@ def test_a_model_reads_several_things_in_one_turn(dock):
 def test_a_wrong_tool_or_argument_is_named(dock):
     with pytest.raises(InputError, match="Did you mean read_scene"):
         dock.call("reading.read", tool="read_scenes")
-    with pytest.raises(InputError, match="Its arguments are paths, first_line"):
+    with pytest.raises(InputError, match=r"Did you mean paths\? There are: paths, first_line"):
         dock.call("reading.read", tool="read_files", arguments={"path": "main.gd"})

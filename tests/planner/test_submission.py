@@ -100,8 +100,8 @@ def test_blank_fields_of_other_operations_are_dropped_and_empty_text_is_kept():
     [
         ("text", "must be an object"),
         ({"op": ["node.rename"]}, "`op` must be one of"),
-        ({"op": "node.remove", "scene": "a.tscn"}, r"node: Field required\nnode.remove: Remove"),
-        ({"op": "node.add", "scene": "a.tscn", "type": "Label", "text": "Hi"}, "text: Extra"),
+        ({"op": "node.remove", "scene": "a.tscn"}, r"node: is missing\nnode.remove: Remove"),
+        ({"op": "node.add", "scene": "a.tscn", "type": "Label", "text": "Hi"}, "text: no such key"),
         ({"op": "node.set", "scene": "a.tscn", "node": ".", "properties": "{a: 1"}, "properties.*JSON"),
         ({"op": "node.set", "scene": "a.tscn", "node": ".", "properties": '{"a": NaN}'}, "properties.*JSON"),
         ({"op": "file.delete", "path": "../a.gd"}, "inside the project"),

@@ -20,7 +20,7 @@ from idpcs.planner.prompts import prompt
 from idpcs.planner.read_tools import READ_TOOLS
 from idpcs.planner.reading.answer import Answer
 from idpcs.planner.reading.tool import gather
-from idpcs.planner.tool_schema import list_mistakes, tool_of
+from idpcs.planner.tool_schema import list_mistakes, read_arguments, tool_of
 from idpcs.planner.trust import disarmed
 from idpcs.records.errors import InputError, ModelError
 from idpcs.records.intent import Intent
@@ -160,14 +160,13 @@ class ModelLoop:
         return disarmed(answer.text)
 
     def _look(self, call: ToolCall) -> Answer:
-        given = {name: value for name, value in call.arguments.items() if value is not None}
         if call.name in PLAY_TOOLS:
-            game = PLAY_TOOLS[call.name].model_validate(given)
+            game = read_arguments(call.name, PLAY_TOOLS[call.name], call.arguments)
             self._desk.report("The model is playing the game")
             return gather([lambda: game.run(self._console)])
         if call.name not in READ_TOOLS:
             raise _MisuseError(f"There is no such tool. Use {', '.join(tool.name for tool in TOOLS)}.")
-        tool = READ_TOOLS[call.name].model_validate(given)
+        tool = read_arguments(call.name, READ_TOOLS[call.name], call.arguments)
         if tool.is_steady and repr(tool) in self._reads:
             raise _MisuseError("The same call was answered above, and the project has not changed.")
         self._reads.add(repr(tool))

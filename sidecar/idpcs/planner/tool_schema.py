@@ -5,13 +5,16 @@ one is declared as a string that holds JSON.
 """
 
 import json
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from idpcs.gateway.messages import Tool
+from idpcs.records.errors import InputError
+from idpcs.system.mistakes import Location, kind_in_words, mistakes_of
 
 Schema = dict[str, Any]
+Arguments = TypeVar("Arguments", bound=BaseModel)
 
 _SHOWN_MISTAKES = 8
 
@@ -56,8 +59,26 @@ def _plain_type(field: Schema) -> Schema | None:
     return None if kind in (None, "object") else {"type": kind}
 
 
-def list_mistakes(error: ValidationError) -> str:
+def read_arguments(tool: str, model: type[Arguments], given: dict[str, Any]) -> Arguments:
+    """A null counts as left out. Raises InputError with each argument that does not fit."""
+    try:
+        return model.model_validate({name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        causes, declared = mistakes_of(model, error), tool_of(tool, model).parameters["properties"]
+        for mistake in error.errors():
+            if mistake["type"] == "missing" and len(place := mistake["loc"]) == 1:
+                field = declared[place[0]]
+                choices = " or ".join(map(repr, field.get("enum", [])))
+                causes[place] += f", and must be {choices or kind_in_words(field['type'])}"
+        raise InputError(f"{tool}: {_in_a_line(causes)}") from error
+
+
+def list_mistakes(error: ValidationError, model: type[BaseModel] | None = None) -> str:
+    return _in_a_line(mistakes_of(model, error))
+
+
+def _in_a_line(causes: dict[Location, str]) -> str:
     return "; ".join(
-        ": ".join(filter(None, [".".join(map(str, mistake["loc"])), mistake["msg"]]))
-        for mistake in error.errors()[:_SHOWN_MISTAKES]
-    )
+        ": ".join(filter(None, [".".join(map(str, place)), cause]))
+        for place, cause in list(causes.items())[:_SHOWN_MISTAKES]
+    ).replace(".; ", "; ")

@@ -1,4 +1,4 @@
-"""What is wrong with a record, in words for the person who wrote its file."""
+"""What is wrong with a record, in words for whoever wrote it."""
 
 import difflib
 import re
@@ -13,10 +13,24 @@ Location = tuple[int | str, ...]
 _MOST_LISTED = 16
 # Pydantic ends a location with the type that it tried, where a value may have one of several.
 _TRIED_TYPE = re.compile(r"constrained-\w+|str|int|float|bool|[\w-]+\[.*\]")
+_WRONG_TYPE = re.compile(r"(\w+?)_(?:type|parsing|from_float)")
+_KINDS = {
+    **dict.fromkeys(("str", "string"), "text"),
+    **dict.fromkeys(("list", "tuple", "set", "array"), "a list"),
+    **dict.fromkeys(("dict", "model", "model_attributes", "object"), "an object"),
+    **dict.fromkeys(("int", "integer"), "a whole number"),
+    **dict.fromkeys(("float", "number"), "a number"),
+    **dict.fromkeys(("bool", "boolean"), "true or false"),
+}
 
 
-def mistakes_of(model: type[BaseModel], error: ValidationError) -> dict[Location, str]:
-    """One cause for each place."""
+def kind_in_words(name: str) -> str:
+    """A type as Python, pydantic or JSON Schema names it."""
+    return _KINDS.get(name, "")
+
+
+def mistakes_of(model: type[BaseModel] | None, error: ValidationError) -> dict[Location, str]:
+    """One cause for each place. With the `model`, an unknown key gets the known ones."""
     causes: dict[Location, list[str]] = {}
     for mistake in error.errors():
         location = mistake["loc"]
@@ -26,20 +40,26 @@ def mistakes_of(model: type[BaseModel], error: ValidationError) -> dict[Location
     return {location: "; or: ".join(dict.fromkeys(each)) for location, each in causes.items()}
 
 
-def _cause(model: type[BaseModel], mistake: ErrorDetails) -> str:
+def _cause(model: type[BaseModel] | None, mistake: ErrorDetails) -> str:
     context = mistake.get("ctx", {})
     match mistake["type"]:
-        case "missing":
+        case "missing" | "missing_argument":
             return "is missing"
-        case "extra_forbidden":
-            known = _keys_at(model, mistake["loc"][:-1])
+        case "extra_forbidden" | "unexpected_keyword_argument":
+            known = _keys_at(model, mistake["loc"][:-1]) if model else []
             return "no such key." + _advice(str(mistake["loc"][-1]), known)
         case "union_tag_not_found":
             return f"needs the key {context['discriminator']}"
         case "union_tag_invalid":
             key, known = context["discriminator"].strip("'"), re.findall("'(.*?)'", context["expected_tags"])
             return f"there is no {key} `{context['tag']}`." + _advice(context["tag"], known)
-    return mistake["msg"].removeprefix("Value error, ")
+    if (found := _WRONG_TYPE.fullmatch(mistake["type"])) and (wanted := kind_in_words(found[1])):
+        given = mistake["input"]
+        is_fraction = isinstance(given, float) and not given.is_integer()
+        kind = "a fraction" if is_fraction else kind_in_words(type(given).__name__)
+        return f"must be {wanted}" + (f", not {kind}" if kind and kind != wanted else "")
+    cause = re.sub(r"^(?:Input|String|List|Tuple|Dictionary) should ", "must ", mistake["msg"])
+    return cause.removeprefix("Value error, ").replace(" after validation", "")
 
 
 def _advice(name: str, known: list[str]) -> str:

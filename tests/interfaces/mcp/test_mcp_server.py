@@ -98,10 +98,22 @@ def test_a_refused_plan_is_mended_and_waits_for_the_user(agent, user):
 def test_mistakes_teach(agent):
     assert "propose" in agent.call("propos", fails=True)
     assert "no tool" in agent.call("approve", id="CHG", fails=True)
-    assert "Its arguments are" in agent.call("propose", operation="[]", fails=True)
+    assert "Did you mean operations?" in agent.call("propose", operation="[]", fails=True)
     assert "node.add" in agent.propose({"op": "node.ad"}, fails=True)
     assert "not valid JSON" in agent.call("propose", intent="x", operations='[{"op": ', fails=True)
     assert "not a direct command" in agent.call("propose", command="make it more fun")
+
+
+def test_arguments_that_do_not_fit_are_named_with_what_is_expected(agent):
+    for tool, arguments, told in [
+        ("withdraw", {}, "id: is missing, and must be text"),
+        ("check", {}, "what: is missing, and must be 'health' or 'project' or 'asset'"),
+        ("check", {"what": "all"}, "what: must be 'health', 'project' or 'asset'"),
+        ("changes", {"id": 3}, "id: must be text, not a whole number"),
+        ("changes", {"ids": "a"}, "ids: no such key. Did you mean id? There are: id, path."),
+        ("read_files", {"paths": ["a"], "first_line": "top"}, "first_line: must be a whole number, not text"),
+    ]:
+        assert agent.call(tool, **arguments, fails=True) == f"{tool}: {told}"
 
 
 def test_a_retry_after_a_lost_reply_applies_once(agent, user):

@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from pydantic import ValidationError
-
 from idpcs.interfaces.methods.table import EVERYONE, Caller, method
 from idpcs.planner.nearest import did_you_mean
 from idpcs.planner.play_tools import PLAY_TOOLS, PlayTool
 from idpcs.planner.read_tools import READ_TOOLS
 from idpcs.planner.reading.answer import Answer
 from idpcs.planner.reading.tool import ReadTool
-from idpcs.planner.tool_schema import list_mistakes
+from idpcs.planner.tool_schema import read_arguments
 from idpcs.planner.visible_files import withhold_secrets
 from idpcs.records.errors import InputError
 from idpcs.workflow.review import View
@@ -31,8 +29,4 @@ def _call_of(tool: str, arguments: dict[str, Any]) -> ReadTool | PlayTool:
     if not model:
         names = [*READ_TOOLS, *PLAY_TOOLS]
         raise InputError(f"There is no tool {tool}.{did_you_mean(tool, names)} Use {', '.join(names)}.")
-    try:
-        return model.model_validate({name: value for name, value in arguments.items() if value is not None})
-    except ValidationError as error:
-        fields = ", ".join(model.model_fields)
-        raise InputError(f"{tool}: {list_mistakes(error)}. Its arguments are {fields}.") from error
+    return read_arguments(tool, model, arguments)

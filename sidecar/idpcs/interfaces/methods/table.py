@@ -13,6 +13,7 @@ from idpcs.interfaces.limits import AGENT_BURST, AGENT_CALLS_A_SECOND, AGENT_CAL
 from idpcs.interfaces.methods.screen import is_open, screened, without_run_output
 from idpcs.ledger.change import Change
 from idpcs.planner.closed_findings import has_closed_files
+from idpcs.planner.tool_schema import list_mistakes
 from idpcs.records.errors import BusyError, ForbiddenError, IdpcsError, InputError, RefusedError
 from idpcs.system.settings import load_settings
 from idpcs.workflow.editor import Editor
@@ -116,8 +117,7 @@ class Caller:
         try:
             result = entry.run(self, **parameters)
         except ValidationError as error:
-            mistake = error.errors()[0]
-            raise InputError(f"{name}: {'.'.join(map(str, mistake['loc']))}: {mistake['msg']}") from error
+            raise InputError(f"{parameters.get('tool') or name}: {list_mistakes(error)}") from error
         except OSError as error:
             raise RefusedError(f"A file could not be read or written: {error}") from error
         if entry.is_audited:

@@ -125,7 +125,7 @@ async def _arguments(route: Route, request: Request) -> dict[str, Any]:
     except _UnfitError:
         raise
     except (InputError, ValidationError) as error:
-        cause = list_mistakes(error) if isinstance(error, ValidationError) else str(error)
+        cause = list_mistakes(error, model) if isinstance(error, ValidationError) else str(error)
         raise _UnfitError(HTTPStatus.BAD_REQUEST, cause) from error
 
 

@@ -3,7 +3,7 @@
 import functools
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from idpcs.interfaces.methods.agent_tools.proposing import AgentTool, Changes, Propose, Withdraw
 from idpcs.interfaces.methods.agent_tools.wording import finding_line, listing
@@ -14,7 +14,7 @@ from idpcs.planner.nearest import did_you_mean
 from idpcs.planner.play_tools import PLAY_TOOLS
 from idpcs.planner.read_tools import READ_TOOLS
 from idpcs.planner.reading.answer import Answer
-from idpcs.planner.tool_schema import list_mistakes, tool_of
+from idpcs.planner.tool_schema import read_arguments, tool_of
 from idpcs.planner.visible_files import withhold_secrets
 from idpcs.records.errors import InputError
 from idpcs.system.settings import load_settings
@@ -95,12 +95,5 @@ def call_tool(caller: Caller, name: str, arguments: dict[str, Any]) -> View:
         raise InputError(f"There is no tool {name}.{did_you_mean(name, list(_TOOLS))}")
     if name not in _OWN:
         return caller.perform("reading.read", {"tool": name, "arguments": arguments})
-    try:
-        tool = _OWN[name].model_validate(
-            {key: value for key, value in arguments.items() if value is not None}
-        )
-        answer = Answer.of(tool.run(caller))
-        return {"text": answer.text, "pictures": answer.encoded_pictures}
-    except ValidationError as error:
-        fields = ", ".join(_OWN[name].model_fields)
-        raise InputError(f"{name}: {list_mistakes(error)}. Its arguments are {fields}.") from error
+    answer = Answer.of(read_arguments(name, _OWN[name], arguments).run(caller))
+    return {"text": answer.text, "pictures": answer.encoded_pictures}
