@@ -111,7 +111,9 @@ def test_a_node_of_an_imported_model_is_never_meant_or_offered(tmp_path):
     (tmp_path / "project.godot").write_text("config_version=5\n")
     (tmp_path / "model.gltf").write_text(json.dumps(model))
     (tmp_path / "game.tscn").write_text(
-        '[gd_scene format=3]\n\n[node name="Game" type="Node"]\n\n[node name="Orb" type="Node" parent="."]\n'
+        '[gd_scene format=3]\n\n[ext_resource type="PackedScene" path="res://model.gltf" id="1"]\n\n'
+        '[node name="Game" type="Node"]\n\n[node name="Orb" type="Node" parent="."]\n\n'
+        '[node name="Statue" parent="." instance=ExtResource("1")]\n'
     )
     bench = Bench()
     bench.project = Project(tmp_path)
@@ -120,5 +122,20 @@ def test_a_node_of_an_imported_model_is_never_meant_or_offered(tmp_path):
     for text in ("rename Orb to Ball", "remove Orb", "duplicate Orb"):
         [step] = compile_command(parse_command(text), Selection(), bench)
         assert (step.scene, step.node) == ("res://game.tscn", "Orb")
-    with pytest.raises(InputError, match=r"Halo is part of the imported model\.gltf"):
-        compile_command(parse_command("rename Halo to Ring"), Selection(), bench)
+    for text in (
+        "rename Halo to Ring",
+        "rename model.gltf:Halo to Ring",
+        "rename res://model.gltf:Halo to Ring",
+        "delete res://model.gltf:Halo",
+        "move model.gltf:Halo under Orb",
+        "set model.gltf:Halo.visible to false",
+    ):
+        with pytest.raises(InputError, match=r"^Halo is part of the imported model\.gltf, .* export"):
+            compile_command(parse_command(text), Selection(), bench)
+    bench.reflect_node = lambda scene, path: None  # The engine knows the nodes inside an instance.
+    with pytest.raises(InputError, match="Statue/Halo is part of the imported"):
+        compile_command(parse_command("rename game.tscn:Statue/Halo to Ring"), Selection(), bench)
+    with pytest.raises(InputError, match="The root is part of"):
+        compile_command(parse_command("rename model.gltf:. to Ring"), Selection(), bench)
+    with pytest.raises(InputError, match=r"no file named modl\.gltf\. Did you mean model\.gltf"):
+        compile_command(parse_command("rename modl.gltf:Halo to Ring"), Selection(), bench)

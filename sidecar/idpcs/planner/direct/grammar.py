@@ -56,7 +56,12 @@ _PATTERNS = [
     )
 ]
 _SPELLINGS = {"setting": "set setting", "action": "rename action", "reparent": "move"}
-_MEMBER = re.compile(r"(?P<node>.*?\.tscn(?::[^.]*)?|[^.]*)\.(?P<member>(?!tscn\b).*)", re.DOTALL)
+_IN_MODEL = r"(?i:glb|gltf|fbx|dae|blend):"
+_MEMBER = re.compile(
+    rf"(?P<node>.*?\.(?:tscn(?::[^.]*)?|{_IN_MODEL}[^.]*)|[^.]*)\.(?P<member>(?!tscn\b|{_IN_MODEL}).*)",
+    re.DOTALL,
+)
+_NODE_OF_MODEL = re.compile(rf".+?\.{_IN_MODEL}")
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,12 @@ def split_member(word: str) -> tuple[str, str]:
     """Splits NODE.MEMBER. Node names hold no dots, but file names do. Without a node, that part is empty."""
     match = _MEMBER.fullmatch(word)
     return (match["node"], match["member"]) if match else ("", word)
+
+
+def model_of(word: str) -> str:
+    """The file of MODEL.glb:NODE. Empty for any other word."""
+    found = _NODE_OF_MODEL.match(word)
+    return found[0].removesuffix(":") if found else ""
 
 
 def unquote(word: str) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from idpcs.adapters.godot.refactor.scene_trees import why_not_editable
 from idpcs.formats.scene_text import ROOT
 from idpcs.graph.scene_nodes import SceneNode
 from idpcs.planner.direct.errors import MOST_CANDIDATES, MayBeProseError, Rewrite, ambiguous, unknown
 from idpcs.planner.direct.file_names import FileNames, own_first
-from idpcs.planner.direct.grammar import THIS
+from idpcs.planner.direct.grammar import THIS, model_of
 from idpcs.planner.direct.places import Place, originals
 from idpcs.planner.direct.variables import variables_of
 from idpcs.planner.workbench import Workbench
@@ -47,6 +48,10 @@ class Names(FileNames):
         """Every node that the name could mean; at least one."""
         if is_selection(name):
             return self._selected(name)
+        if model := model_of(name):
+            node = name.removeprefix(f"{model}:")
+            file = self.file(model, ("",), lambda other: rewrite(_joined(other, node)))
+            raise self.not_editable(node if node.strip(ROOT) else "The root", Place(file, node))
         if name.endswith(".tscn") or ".tscn:" in name:
             scene, _, path = name.partition(".tscn")
             path = path.removeprefix(":")
@@ -63,8 +68,7 @@ class Names(FileNames):
         raise unknown(f"No scene has a node named {name}.", name, known, rewrite)
 
     def not_editable(self, name: str, place: Place) -> InputError:
-        model = self.file_label(place.scene)
-        return InputError(f"{name} is part of the imported {model}. Change it in that file's source.")
+        return InputError(why_not_editable(name, self.file_label(place.scene)))
 
     def _find(self, name: str) -> list[Place]:
         """By name or end of path; failing that, by class_name or autoload name."""

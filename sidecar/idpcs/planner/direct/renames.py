@@ -13,7 +13,7 @@ from idpcs.operations.files import FileDelete
 from idpcs.operations.renames import FileMove, InputRename, NodeMove, NodeRename, SymbolRename, Uncertain
 from idpcs.operations.scenes import NodeRemove
 from idpcs.planner.direct.errors import MayBeProseError, ambiguous, unknown
-from idpcs.planner.direct.grammar import Command, split_member
+from idpcs.planner.direct.grammar import Command, model_of, split_member
 from idpcs.planner.direct.names import Names, is_selection
 from idpcs.planner.direct.places import Place
 from idpcs.planner.workbench import Workbench
@@ -109,7 +109,7 @@ class Renames:
     def _is_path(self, word: str) -> bool:
         """A folder needs its res:// or a slash at its end, so that it is never taken for a node."""
         owner, member = split_symbol(word)
-        if ".tscn:" in word or owner.endswith((".gd", ".tscn")):
+        if ".tscn:" in word or model_of(word) or owner.endswith((".gd", ".tscn")):
             return False
         is_file = "." in word and any(path.endswith(f"/{word}") for path in self._names.files)
         suffix = posixpath.splitext(word)[1]
@@ -147,7 +147,9 @@ class Renames:
 
     def _one_node(self, name: str) -> Place:
         """An instance, rather than the root of its scene, whose name no path holds."""
-        places = self._names.matches(name.removesuffix(":."), self._command.with_subject)
+        places = self._names.matches(
+            name if model_of(name) else name.removesuffix(":."), self._command.with_subject
+        )
         if is_selection(name) and len(places) > 1:
             raise InputError(f"{len(places)} nodes are selected, and only one can be renamed at a time.")
         sources = {place.source for place in places}
@@ -163,7 +165,7 @@ class Renames:
         return places[0]
 
     def _creator(self, place: Place) -> Place:
-        node = self._trees.creator(place.scene, place.path)
+        node = self._trees.creator(place.scene, place.path, in_models=True)
         return Place.of(node) if node else place
 
     def _rename_member(self, owner: str, member: str) -> SymbolRename:

@@ -7,7 +7,7 @@ from idpcs.adapters.godot.refactor.draft import Draft, Place
 from idpcs.adapters.godot.refactor.node_doubts import NodeDoubts
 from idpcs.adapters.godot.refactor.node_paths import NodePaths, Relocation, path_between
 from idpcs.adapters.godot.refactor.node_sections import move_sections, rewrite_headers, store
-from idpcs.adapters.godot.refactor.scene_trees import SceneTrees, below, join
+from idpcs.adapters.godot.refactor.scene_trees import SceneTrees, below, is_model, join, why_not_editable
 from idpcs.formats.project_settings import read_settings
 from idpcs.formats.scene_text import ROOT, SceneText, lineage, parent_of
 from idpcs.formats.variant_text import quote
@@ -71,9 +71,11 @@ def _own_node(draft: Draft, trees: SceneTrees, operation: NodeRelocation) -> Sce
     if (data := draft.read(scene)) is None:
         raise InputError(f"{scene} does not exist.")
     SceneText(data, scene)
-    node = trees.creator(scene, path)
+    node = trees.creator(scene, path, in_models=True)
     if node is None:
         raise InputError(f"{short(scene)} creates no node {operation.node}.")
+    if is_model(node.scene):
+        raise InputError(why_not_editable(node.name, short(node.scene)))
     if node.scene != scene:
         raise InputError(f"{node.name} belongs to {node.scene}; change it there.")
     return node

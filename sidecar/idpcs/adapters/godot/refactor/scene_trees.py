@@ -19,6 +19,21 @@ def below(path: str, top: str) -> str | None:
     return ROOT if path == top else path.removeprefix(f"{top}/") if path.startswith(f"{top}/") else None
 
 
+def is_model(scene: str) -> bool:
+    return not scene.endswith((".tscn", ".scn"))
+
+
+def why_not_editable(name: str, file: str) -> str:
+    """For a node that no text scene creates."""
+    if not is_model(file):
+        return f"{name} is part of the binary scene {file}. Save that as a .tscn first."
+    return (
+        f"{name} is part of the imported {file}, whose nodes Godot makes anew at every import. "
+        "Change it in the model's source, such as its .blend, and export the model again. "
+        "An instance of the whole model can be changed in the scene that holds it."
+    )
+
+
 class SceneTrees:
     def __init__(self, graph: ProjectGraph) -> None:
         self._graph = graph
@@ -43,19 +58,22 @@ class SceneTrees:
             ]
         return self._mounts[source, scene]
 
-    def creator(self, scene: str, path: str, inside: tuple[str, ...] = ()) -> SceneNode | None:
+    def creator(
+        self, scene: str, path: str, inside: tuple[str, ...] = (), *, in_models: bool = False
+    ) -> SceneNode | None:
         """The node as the scene that creates it has it. None if there is no such node."""
         if scene in inside:
             return None
         instances = self._instances(scene)
         for top in lineage(path):
             if top != path and top in instances:
-                found = self.creator(instances[top], below(path, top) or ROOT, (*inside, scene))
-                if found:
+                rest = below(path, top) or ROOT
+                if found := self.creator(instances[top], rest, (*inside, scene), in_models=in_models):
                     return found
         facts = self._graph.facts(scene)
         stored = next((node for node in facts.nodes if node.path == path), None) if facts else None
-        is_made_here = stored and (stored.type or stored.instance or path == ROOT)
+        is_imported = in_models and is_model(scene)  # A model's nodes have no type in the graph.
+        is_made_here = stored and (stored.type or stored.instance or path == ROOT or is_imported)
         return self.nodes(scene).get(path) if is_made_here else None
 
     def _instances(self, scene: str) -> dict[str, str]:
