@@ -66,11 +66,13 @@ def test_project_godot_comes_back_byte_for_byte(me, text):
     assert me.files() == original
 
 
-def test_removing_names_the_agents_files_that_still_start_it(new_user):
+def test_removing_takes_out_the_agents_entries(new_user):
     user = new_user()
     user.write(".vscode/mcp.json", '{"servers": {}}')
+    original = user.files()
     user.run("agents", "setup", "claude", "codex")
-    assert "its entry in .mcp.json, .codex/config.toml.\n" in user.run("uninstall")["message"]
+    assert "removed from .mcp.json, .codex/config.toml.\n" in user.run("uninstall")["message"]
+    assert user.files() == original
 
 
 def test_an_upgrade_drops_old_files_and_loses_none_of_the_users(me):

@@ -1,4 +1,4 @@
-"""Sets a member of JSON that may hold comments and trailing commas, leaving all else as it is written."""
+"""Edits a member of JSON that may hold comments and trailing commas, leaving all else as it is written."""
 
 import json
 import re
@@ -36,7 +36,7 @@ def set_member(text: str, path: Sequence[str], value: object) -> str:
             raise ValueError(f"{path[depth - 1] if depth else 'the whole'} is not an object")
         members = _members(plain, start)
         if name in members:
-            start, end = members[name]
+            _, start, end = members[name]
             continue
         for inner in reversed(path[depth + 1 :]):
             value = {inner: value}
@@ -49,6 +49,23 @@ def set_member(text: str, path: Sequence[str], value: object) -> str:
     return text[:start] + written(value, len(path)) + text[end:]
 
 
+def remove_member(text: str, path: Sequence[str]) -> str:
+    """The member must be there. Comments outside it stay."""
+    plain, bare = _plain(text), _blanked(_COMMENT, text)
+    start = len(plain) - len(plain.lstrip())
+    for name in path:
+        key, start, end = _members(plain, start)[name]
+    before, after = len(bare[:key].rstrip()) - 1, len(bare) - len(bare[end:].lstrip())
+    head, tail = text[:key], text[end:]
+    if bare[after] == ",":
+        tail = text[end:after] + text[after + 1 :]
+    elif bare[before] == ",":
+        head = text[:before] + text[before + 1 : key]
+    if tail.lstrip(" \t").startswith(("\r", "\n")):
+        return re.sub(r"(?:\r?\n)?[ \t]*\Z", "", head) + tail.lstrip(" \t")
+    return head + tail.lstrip(" ")
+
+
 def _plain(text: str) -> str:
     """Strict JSON in which everything is where it was."""
     return _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
@@ -58,8 +75,8 @@ def _blanked(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
 
 
-def _members(plain: str, start: int) -> dict[str, tuple[int, int]]:
-    """Where the value of each member lies, for the object that opens at `start`."""
+def _members(plain: str, start: int) -> dict[str, tuple[int, int, int]]:
+    """Where each member starts, and where its value lies, for the object that opens at `start`."""
 
     def past_gap(at: int) -> int:
         gap = _GAP.match(plain, at)
@@ -67,8 +84,8 @@ def _members(plain: str, start: int) -> dict[str, tuple[int, int]]:
 
     decoder, members, at = json.JSONDecoder(), {}, past_gap(start + 1)
     while plain[at] != "}":
-        name, at = decoder.raw_decode(plain, at)
-        at = past_gap(at)
-        members[name] = at, decoder.raw_decode(plain, at)[1]
-        at = past_gap(members[name][1])
+        name, name_end = decoder.raw_decode(plain, at)
+        value = past_gap(name_end)
+        members[name] = at, value, decoder.raw_decode(plain, value)[1]
+        at = past_gap(members[name][2])
     return members

@@ -8,7 +8,7 @@ from idpcs.adapters.blender.extension import install_extension, remove_extension
 from idpcs.adapters.godot.addon import EDITOR_ADDON, NPC_ADDON, install_addon, remove_addon
 from idpcs.adapters.godot.engine import godot_candidates, remember_editor
 from idpcs.interfaces.client import Client
-from idpcs.interfaces.mcp.configuring import configured_files
+from idpcs.interfaces.mcp.removing import remove_entries
 from idpcs.records.errors import RefusedError, SetupError
 from idpcs.system.file_index import walk
 from idpcs.system.installed_files import read_folder
@@ -65,8 +65,7 @@ def uninstall(workspace: Workspace, *, npc: bool, blender: bool) -> list[str]:
         lines += [f"The {addon.title} is removed from {project.root}.", *remove_addon(project, addon)]
     if NPC_ADDON.is_in(project):
         lines.append("The NPC add-on is part of the game, and stays. --npc removes it.")
-    if files := configured_files(project):
-        lines.append(f"Agents still start IDPCS. To end that, delete its entry in {', '.join(files)}.")
+    lines += remove_entries(project)
     return [*lines, f"The ledger in .idpcs/ stays, and so does the history in {workspace.data}."]
 
 

@@ -5,7 +5,8 @@ import tomllib
 import pytest
 
 from idpcs.formats.jsonc import read_jsonc
-from idpcs.interfaces.mcp.configuring import configure
+from idpcs.interfaces.mcp.configuring import PROGRAMS, configure
+from idpcs.interfaces.mcp.removing import remove_entries
 from idpcs.records.errors import InputError
 from idpcs.system.project import Project
 from tests.support.agents import mcp_agent
@@ -72,6 +73,50 @@ def test_one_unreadable_file_stops_them_all(project, broken):
         configure(project, [])
     assert [path for path in project.root.rglob("*") if path.is_file()] == [file]
     assert file.read_bytes() == broken.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "before"),
+    [
+        ("vscode", VS_CODE),
+        ("claude", '{\n  "mcpServers": {\n    "other": {"command": "idpcs"}\n  },\n  "a": 1\n}\n'),
+        ("codex", '# mine\r\nmodel = "x" # why\r\n\r\n[mcp_servers.other]\r\nargs = [\r\n"o",\r\n]\r\n'),
+        ("codex", '\ufeffmcp_servers.other.command = "o"\nnote = """\n[mcp_servers.idpcs]\n"""\n'),
+        ("codex", 'mcp_servers = {other = {command = "o"}} # inline\n'),
+    ],
+)
+def test_removing_gives_back_the_file_as_it_was(project, name, before):
+    file = put(project, PROGRAMS[name].file, before)
+    configure(project, [])
+    remove_entries(project)
+    assert file.read_bytes().decode() == before
+    assert [path for path in project.root.rglob("*") if path not in (file, file.parent)] == []
+    assert remove_entries(project) == []
+
+
+def test_removing_keeps_what_was_added_after_the_entry(project):
+    configure(project, ["claude", "codex"])
+    toml, later = project.root / ".codex/config.toml", "\n# Why\n[tui]\na = 1\n"
+    toml.write_bytes(toml.read_bytes() + later.encode())
+    file = project.root / ".mcp.json"
+    file.write_bytes(file.read_bytes().replace(b"\n    }\n", b'\n    },\n    // Why\n    "b": {}\n'))
+    remove_entries(project)
+    assert toml.read_bytes().decode() == later
+    assert file.read_bytes() == b'{\n  "mcpServers": {\n    // Why\n    "b": {}\n  }\n}\n'
+
+
+@pytest.mark.parametrize("text", ['{"mcpServers": {"idpcs": {"command": "mine"}}}', '{"idpcs": '])
+def test_an_entry_that_is_not_ours_or_cannot_be_read_stays_and_is_named(project, text):
+    file = put(project, ".mcp.json", text)
+    [told] = remove_entries(project)
+    assert told.startswith(".mcp.json is left as it is") and file.read_bytes() == text.encode()
+
+
+def test_above_the_project_only_its_own_entry_is_removed(tmp_path):
+    game, other = Project(tmp_path / "game"), Project(tmp_path / "other")
+    configure(game, ["claude"], folder=tmp_path)
+    assert remove_entries(other) == [] and (tmp_path / ".mcp.json").exists()
+    assert remove_entries(game) and not (tmp_path / ".mcp.json").exists()
 
 
 @pytest.mark.heavy

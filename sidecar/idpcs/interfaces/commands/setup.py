@@ -51,7 +51,7 @@ def uninstall(
     project: Folder = HERE,
     as_json: Json = False,
 ) -> None:
-    """Remove the Godot add-on. The ledger and your own files stay."""
+    """Remove the Godot add-on and the agents' entries. The ledger and your own files stay."""
     from idpcs.interfaces import installing
 
     session = Session(project, as_json)
