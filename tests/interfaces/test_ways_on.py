@@ -8,6 +8,7 @@ import idpcs
 from idpcs.records.errors import UncommittedError
 from tests.support.client import connected
 from tests.support.plans import HERO, edit, set_on, write
+from tests.support.terminal import at_a_terminal
 
 
 def test_changes_that_build_on_each_other_are_found_and_kept_in_order(user):
@@ -110,11 +111,23 @@ def test_the_earlier_changes_are_kept_first_each_as_its_own_commit(new_user):
         with pytest.raises(UncommittedError, match=f"stopped at {earlier[1]}") as stop:
             client.call("change.merge", id=last, earlier=earlier[1:])
         assert stop.value.details["earlier"] == earlier
+        assert stop.value.details["stopped_at"] == earlier[1]
         client.call("change.merge", id=last, earlier=earlier[::-1])
     assert user.git("log", "-3", "--format=%s").splitlines() == ["Step 2", "Step 1", "Step 0"]
     assert user.git("status", "--porcelain").split() == ["??", "mine.txt"]
     assert "the branch intent/" in user.shell("keep", last).stdout
     assert "The rollback is committed" in user.shell("rollback", last).stdout
+
+
+def test_a_terminal_asks_before_it_keeps_the_earlier_changes(new_user):
+    user = new_user()
+    *_, last = chain(user)
+    head = user.git("rev-parse", "HEAD")
+    status, shown = at_a_terminal(user, b"n\n", "merge", last)
+    assert status and "Keep the earlier changes first" in shown
+    assert user.git("rev-parse", "HEAD") == head
+    assert at_a_terminal(user, b"y\n", "merge", last)[0] == 0
+    assert user.git("log", "-3", "--format=%s").splitlines() == ["Step 2", "Step 1", "Step 0"]
 
 
 def test_a_change_that_was_committed_under_a_later_one_is_kept_as_records(new_user):

@@ -3,8 +3,6 @@
 import base64
 import hashlib
 import json
-import os
-import pty
 import shutil
 import signal
 import subprocess
@@ -19,6 +17,7 @@ from tests.support.agents import change_in, mcp_agent
 from tests.support.intents import propose, rule
 from tests.support.plans import HERO, edit, set_on, write
 from tests.support.releases import ARCHITECTURE, preset, template
+from tests.support.terminal import at_a_terminal
 from tests.support.windowed import wait_for
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"><rect width="4" height="4"/></svg>'
@@ -54,19 +53,6 @@ def picture(path, **fields):
         "base64": base64.b64encode(SVG.encode()).decode(),
         **fields,
     }
-
-
-def at_a_terminal(user, keys, *arguments):
-    keyboard, terminal = pty.openpty()
-    command = [*user.command, *map(str, arguments)]
-    with subprocess.Popen(
-        command, cwd=user.project, env=user.env, stdin=terminal, stdout=terminal
-    ) as process:
-        os.write(keyboard, keys)
-        status = process.wait()
-    shown = os.read(keyboard, 65536).decode()
-    os.close(keyboard), os.close(terminal)
-    return status, shown
 
 
 def test_a_missing_preset_or_template_is_explained(user):

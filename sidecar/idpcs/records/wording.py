@@ -12,3 +12,7 @@ def listed(names: Iterable[str], most: int = 5) -> str:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def first_line(text: str) -> str:
+    return text.strip().partition("\n")[0]

@@ -9,6 +9,7 @@ from idpcs.graph.project_graph import ProjectGraph
 from idpcs.ledger.change import Change
 from idpcs.ledger.standing import Ledger
 from idpcs.records.errors import RefusedError, UncommittedError
+from idpcs.records.stops import keeping_stopped
 from idpcs.system.project import ADDON_FOLDER, COMPANIONS, PROJECT_FILE, Project
 from idpcs.verify.checks.reach import can_affect
 from idpcs.workflow.book import Book
@@ -53,11 +54,12 @@ def naming_stop(change: Change, waiting: list[Change]) -> Iterator[None]:
     try:
         yield
     except RefusedError as error:
-        message = f"Keeping stopped at {change.id}, “{change.intent.statement}”.\n{error}"
+        cause = RefusedError(str(error), **error.details)
         if further := error.details.get("earlier"):
             unkept = [each.id for each in waiting if each.state == "applied" and each.id not in further]
-            raise UncommittedError(message, **error.details | {"earlier": further + unkept}) from error
-        raise RefusedError(message, **error.details) from error
+            cause = UncommittedError(str(error), **error.details | {"earlier": further + unkept})
+        order = [each.id for each in in_order_applied(waiting)]
+        raise keeping_stopped(cause, order, change.id, change.intent.statement) from error
 
 
 def require_checks_committed(

@@ -26,6 +26,7 @@ from idpcs.interfaces.commands.options import (
 from idpcs.interfaces.limits import LARGEST_MESSAGE
 from idpcs.interfaces.session import Session
 from idpcs.records.errors import IdpcsError, InputError, UncommittedError
+from idpcs.records.stops import keeping_stopped
 from idpcs.system.project import RES
 
 _LARGEST_FILES = LARGEST_MESSAGE // 2
@@ -210,19 +211,11 @@ def merge(
         try:
             kept.append(_kept(session, change["change"], files))
         except IdpcsError as error:
-            raise _stopped(error, changes, len(kept)) from error
+            order = [each["change"] for each in changes]
+            raise keeping_stopped(error, order, change["change"], change["statement"]) from error
         if not as_json:
             terminal.show_state(kept[-1])
     session.print({"changes": kept}, *([] if kept else ["No change is waiting to be kept."]))
-
-
-def _stopped(error: IdpcsError, changes: list[View], at: int) -> IdpcsError:
-    names = [change["change"] for change in changes]
-    kept, untried = names[:at], names[at + 1 :]
-    lines = [f"Keeping stopped at {names[at]}, “{headline(changes[at])}”.", str(error)]
-    lines += [f"Kept before it: {', '.join(kept)}."] if kept else []
-    lines += [f"Not tried: {', '.join(untried)}."] if untried else []
-    return type(error)("\n".join(lines), **error.details, stopped_at=names[at], kept=kept, untried=untried)
 
 
 def _kept(session: Session, name: str, files: list[str]) -> View:

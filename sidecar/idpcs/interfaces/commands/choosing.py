@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from idpcs.interfaces.client import View
 from idpcs.interfaces.session import Session
 from idpcs.records.errors import InputError, RefusedError
+from idpcs.records.wording import first_line
 
 _LATEST = 500
 _MOST_OFFERED = 12
@@ -49,7 +50,7 @@ def require_id(session: Session, name: str | None, action: str) -> str:
 
 
 def headline(row: View) -> str:
-    return str(row["statement"]).strip().partition("\n")[0]
+    return first_line(row["statement"])
 
 
 @contextlib.contextmanager
