@@ -5,6 +5,8 @@ import re
 import pytest
 
 from blender_addon.idpcs_blender.ui.phrases import PLACEHOLDER, Phrases
+from idpcs.operations.checks import ScenarioCheck
+from idpcs.operations.scenario import Scenario
 from idpcs.planner.direct.grammar import parse_command
 from tests.support import catalogues
 from tests.support.catalogues import CHINESE, LOCALE, SIDECAR_SAYS, catalogue, in_language
@@ -67,11 +69,31 @@ def test_the_welcome_page_offers_real_commands(language):
         assert parse_command(in_language(language, example)) == parse_command(example) is not None
 
 
-@pytest.mark.parametrize(("language", "kind", "text", "said"), SIDECAR_SAYS)
-def test_blender_rewords_the_sidecar(language, kind, text, said):
+def speaking(language):
     known = {
         phrase: text for name in OF_THE_SIDECAR for (_, phrase), text in catalogue(language, name).items()
     }
     phrases = Phrases(LOCALE)
     phrases.translate = lambda phrase, _context: known.get(phrase, phrase)
-    assert getattr(phrases, kind)(text) == (said or text)
+    return phrases
+
+
+@pytest.mark.parametrize(("language", "kind", "text", "said"), SIDECAR_SAYS)
+def test_blender_rewords_the_sidecar(language, kind, text, said):
+    assert getattr(speaking(language), kind)(text) == (said or text)
+
+
+def test_the_refusals_of_keep_undo_and_rollback_are_translated():
+    modules = ("commits", "commit_journal", "keeping", "standards", "journal", "reversals", "diffs")
+    refusals = list(catalogues.refusals("adapters/git/*.py", *(f"workflow/{name}.py" for name in modules)))
+    phrases = speaking(CHINESE[0])
+    assert refusals
+    assert [each for each in refusals if phrases.message(each) == each] == []
+
+
+@pytest.mark.parametrize("language", CHINESE)
+@pytest.mark.parametrize("always", [[], ["a"]])
+@pytest.mark.parametrize("asserts", range(3))
+def test_the_title_of_a_scenario_is_translated(language, always, asserts):
+    scenario = Scenario(always=always, steps=[{"wait": 1}, *[{"assert": "$A.b == 1"}] * asserts])
+    assert not re.search("[a-z]{2}", speaking(language).message(ScenarioCheck(scenario=scenario).title))

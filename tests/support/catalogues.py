@@ -7,6 +7,7 @@ from typing import get_args
 
 from blender_addon.idpcs_blender.ui.phrases import read_catalogue
 from idpcs.graph.model import Kind
+from idpcs.records import errors
 from idpcs.records.evidence import Level
 from idpcs.records.intent import IntentType
 
@@ -33,6 +34,9 @@ SIDECAR_SAYS = [
     ),
     ("zh_Hans", "message", "It says “No. The game hangs. Yes”.", None),
     ("zh_Hans", "message", "{name} has no property $1\\.", "{name} 没有属性 $1\\。"),
+    ("zh_Hans", "message", "The scenario expects $A.b, then c > 1", "测试剧本预期 $A.b，然后 c > 1"),
+    ("zh_Hant", "message", "tests/walks.yaml passes", "tests/walks.yaml 通過"),
+    ("zh_Hant", "message", "The ball passes", None),
     ("zh_Hans", "step", "Set the tile set of Map in a.tscn", None),
     (
         "zh_Hant",
@@ -126,6 +130,18 @@ def code_phrases():
     rules = [rule for row in table.splitlines()[2:] for rule in re.findall("`(.+?)`", row.split("|")[1])]
     codes = (*Kind, *get_args(IntentType), *rules, *_MEASURES)
     return {("", re.sub("[_-]", " ", code)) for code in codes} | {("level", each) for each in get_args(Level)}
+
+
+def refusals(*patterns):
+    """The sentences of the refusals that these files of the sidecar raise, with an X for each value."""
+    files = (file for pattern in patterns for file in (ROOT / "sidecar/idpcs").glob(pattern))
+    for node in (node for file in files for node in ast.walk(ast.parse(file.read_bytes()))):
+        error = isinstance(node, ast.Call) and getattr(errors, ast.unparse(node.func), None)
+        if error and issubclass(error, errors.RefusedError | errors.SetupError):
+            parts = getattr(node.args[0], "values", node.args[:1])
+            text = "".join(part.value if isinstance(part, ast.Constant) else "X" for part in parts)
+            sentences = re.split(r"(?<=\.) |\n|^X (?=[A-Z][a-z])", text)
+            yield from (sentence for sentence in sentences if " " in sentence)
 
 
 def sidecar_strings():

@@ -48,5 +48,9 @@ func _card(intent: Dictionary) -> Control:
 	card.get_node("%Intent").fill(look[0], intent.statement, about)
 	card.get_node("%Why").say(Messages.say(intent.message))
 	card.get_node("%Edited").fill("", intent.files, Rows.file)
-	card.get_node("%Checks").fill("", checks, func(check: String) -> Control: return Rows.note("Pin", check))
+	card.get_node("%Checks").fill("", checks, _check_row)
 	return card
+
+
+func _check_row(title: String) -> Control:
+	return Rows.note("Pin", Messages.say(title))

@@ -18,7 +18,7 @@ func fill(check: Dictionary, session: Session) -> Control:
 	%Pin.visible = can_pin or (is_own and check.pinned)
 	%Pin.disabled = not can_pin
 	%Pin.button_pressed = session.approval.is_pinned(check) if can_pin else check.pinned
-	%Pin.accessibility_name = Phrases.say(&"Pin {check}", [check.name])
+	%Pin.accessibility_name = Phrases.say(&"Pin {check}", [Messages.say(check.name)])
 	%Pin.toggled.connect(session.approval.pin.bind(check.name))
 	%Scores.visible = is_own and check.kind == Approval.SCORE and session.change.state in SCORED_STATES
 	for button: Button in %Scores.find_children("*", "Button"):
@@ -28,4 +28,4 @@ func fill(check: Dictionary, session: Session) -> Control:
 
 func show_result(check: Dictionary) -> void:
 	var look: Array = Words.CHECKS[check.status]
-	%Check.fill(look[0], Phrases.say(look[1], [check.name]), Messages.say(check.detail))
+	%Check.fill(look[0], Phrases.say(look[1], [Messages.say(check.name)]), Messages.say(check.detail))
