@@ -21,15 +21,30 @@ from idpcs.system.project import RES
 if TYPE_CHECKING:
     from idpcs.graph.resolve.npcs import Npcs
 
+_SignalUses = dict[str, list[SignalUse]]
+
 
 class Faults:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._snapshot = resolver.snapshot
         self.explanations = Explanations(resolver)
-        self._signal_uses: dict[str, list[SignalUse]] = {}
+        self._found: dict[ClassData | None, tuple[Fault, ...]] = {}
 
-    def of_file(self, path: str, engine: ClassData | None) -> list[Fault]:
+    def of_project(self, engine: ClassData | None) -> tuple[Fault, ...]:
+        if engine not in self._found:
+            paths = self._snapshot.facts
+            signals: _SignalUses = {}
+            for path in paths:
+                for use in self._resolver.resolve(path, engine).signal_uses:
+                    signals.setdefault(use.signal, []).append(use)
+            self._resolver.release(engine)
+            self._found[engine] = tuple(
+                each for path in paths for each in self._of_file(path, engine, signals)
+            )
+        return self._found[engine]
+
+    def _of_file(self, path: str, engine: ClassData | None, signals: _SignalUses) -> list[Fault]:
         facts = self._snapshot.facts[path]
         if facts.problem:
             place = re.match(rf"{re.escape(path)}(?::(\d+))?:? ", facts.problem)
@@ -49,7 +64,7 @@ class Faults:
         if facts.npc and self.npcs:
             found += self.npcs.faults.get(path, ())
         resolution = self._resolver.resolve(path, engine)
-        misfits = (self._misfit(use, engine) for use in resolution.signal_uses if not use.fits_declaration)
+        misfits = (_misfit(use, signals) for use in resolution.signal_uses if not use.fits_declaration)
         for miss in (*resolution.misses, *filter(None, misfits)):
             if severity := self.explanations.severity(miss, path):
                 line = line_at(facts.text or "", miss.offset)
@@ -97,33 +112,6 @@ class Faults:
         snapshot = self._snapshot
         return path in snapshot.files or path in snapshot.ignored or path in snapshot.generated
 
-    def _misfit(self, use: SignalUse, engine: ClassData | None) -> Miss | None:
-        name = re.split(r"[:.]", use.signal)[-1]
-        if use.signal not in self._signal_uses:
-            files = (path for path, facts in self._snapshot.facts.items() if name in (facts.text or ""))
-            found = (each for path in files for each in self._resolver.resolve(path, engine).signal_uses)
-            self._signal_uses[use.signal] = [each for each in found if each.signal == use.signal]
-        others = [each for each in self._signal_uses[use.signal] if bool(each.handler) != bool(use.handler)]
-        for other in others:
-            handler, emit = (use, other) if use.handler else (other, use)
-            if not accepts(handler.arity, emit.arity[0]):
-                message = (
-                    f"{handler.handler} takes {in_words(handler.arity)}, and {name} sends {emit.arity[0]}."
-                )
-                return Miss(use.offset, "argument-count", "warning", name, message)
-        if others:
-            return None
-        if use.handler:
-            message = f"{use.handler} takes {in_words(use.arity)} from {name}, which is declared otherwise."
-            return Miss(use.offset, "argument-count", "warning", name, message)
-        return Miss(
-            use.offset,
-            "argument-count",
-            "note",
-            name,
-            f"{name} is emitted with {in_words(use.arity)}, and declared otherwise.",
-        )
-
     @functools.cached_property
     def _may_hide_uids(self) -> bool:
         snapshot = self._snapshot
@@ -167,3 +155,20 @@ class Faults:
                     script.line,
                     f"{first} is named {script.class_name} too.",
                 )
+
+
+def _misfit(use: SignalUse, signals: _SignalUses) -> Miss | None:
+    name = re.split(r"[:.]", use.signal)[-1]
+    others = [each for each in signals[use.signal] if bool(each.handler) != bool(use.handler)]
+    for other in others:
+        handler, emit = (use, other) if use.handler else (other, use)
+        if not accepts(handler.arity, emit.arity[0]):
+            message = f"{handler.handler} takes {in_words(handler.arity)}, and {name} sends {emit.arity[0]}."
+            return Miss(use.offset, "argument-count", "warning", name, message)
+    if others:
+        return None
+    if use.handler:
+        message = f"{use.handler} takes {in_words(use.arity)} from {name}, which is declared otherwise."
+        return Miss(use.offset, "argument-count", "warning", name, message)
+    message = f"{name} is emitted with {in_words(use.arity)}, and declared otherwise."
+    return Miss(use.offset, "argument-count", "note", name, message)

@@ -132,6 +132,10 @@ class ProjectGraph:
     def edges(self) -> Iterator[Edge]:
         return self._web.edges()
 
+    def references(self) -> Iterator[Edge]:
+        """The resolved edges, without those from an element to its parts."""
+        return self._web.references()
+
     def edges_in(self, path: str) -> list[Edge]:
         """The resolved ones that are written in this file."""
         return self._web.edges_in(path)
@@ -142,10 +146,7 @@ class ProjectGraph:
 
     def faults(self, classes: ClassData | None) -> list[Fault]:
         """Without the engine's classes, no member counts as missing."""
-        web = self._web
-        found = [fault for path in web.snapshot.facts for fault in web.faults.of_file(path, classes)]
-        web.resolver.release(classes)
-        return found
+        return list(self._web.faults.of_project(classes))
 
     def uses_of(self, element: str, classes: ClassData | None = None) -> list[Use]:
         """With the engine's classes, fewer uses are uncertain."""

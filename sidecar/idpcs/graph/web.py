@@ -1,6 +1,7 @@
 """The elements and edges of one snapshot, worked out as they are asked for."""
 
 import functools
+import itertools
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -53,7 +54,7 @@ class Web:
         self.resolver = resolver
         self.snapshot = resolver.snapshot
         self.outside = outside
-        self.faults = Faults(resolver)
+        self.faults: Faults = earlier.faults if earlier and earlier.resolver is resolver else Faults(resolver)
         self._last_groups: dict[str, Group] = earlier._last_groups if earlier else {}
         self._last_index: _Index = earlier._last_index if earlier else _Index(None, {}, {}, {})
 
@@ -79,6 +80,9 @@ class Web:
 
     def edges_in(self, path: str) -> list[Edge]:
         return self._index.by_origin.get(path, [])
+
+    def references(self) -> Iterator[Edge]:
+        return itertools.chain.from_iterable(self._index.by_origin.values())
 
     def edges(self) -> Iterator[Edge]:
         elements = self.elements

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from idpcs.graph.model import Relation, Status
 from idpcs.graph.project_graph import ProjectGraph
 from idpcs.graph.queries.health import orphans
+from idpcs.graph.queries.per_revision import per_revision
 from idpcs.workflow.events import Event, Events
 
 _LONGEST_ATTENTION = timedelta(minutes=10)
@@ -73,14 +74,18 @@ class _Life:
 
 
 def measure_project(graph: ProjectGraph, events: Events) -> None:
+    events.record("project.measured", **_counts(graph))
+
+
+@per_revision
+def _counts(graph: ProjectGraph) -> dict[str, int]:
     references = [edge.status for edge in graph.edges() if edge.relation is not Relation.CONTAINS]
-    events.record(
-        "project.measured",
-        files=len(graph.files()),
-        orphans=len(orphans(graph)),
-        references=len(references),
-        resolved=references.count(Status.RESOLVED),
-    )
+    return {
+        "files": len(graph.files()),
+        "orphans": len(orphans(graph)),
+        "references": len(references),
+        "resolved": references.count(Status.RESOLVED),
+    }
 
 
 def figures(events: list[Event]) -> list[Figure]:

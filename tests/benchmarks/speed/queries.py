@@ -8,6 +8,7 @@ from tests.benchmarks.speed.verdicts import accepted
 from tests.benchmarks.speed.ways import all_ways
 
 LIST, SEARCH, IMPACT, HEALTH = "List the intents", "Search", "Impact of a script", "Health"
+HEALTH_AFTER_A_SAVE = "Health, the first time after a save"
 _PROJECT = "/projects/current"
 _REST_SECONDS = 0.5
 """Between saves, as a person would leave."""
@@ -70,6 +71,9 @@ def _time_saves(ways, user, figures, script):
         with figures.timed("From a save to an answer about its new function", WEBSOCKET):
             user.write(name, f"{original}\n\nfunc just_added_{number}():\n\tpass\n")
             ways.websocket("graph.impact", {"target": f"{script}#function:just_added_{number}"})
+        time.sleep(_REST_SECONDS)
+        with figures.timed(HEALTH_AFTER_A_SAVE, COMMAND_LINE):
+            ways.call(COMMAND_LINE, "health")
     user.write(name, original)
 
 

@@ -43,7 +43,8 @@ def targets(figures, peers):
         yield Target(f"{work}: {kind}", WEBSOCKET, *fixed(500))
     for work in (editing.VISIBLE, editing.UNDRAWN):
         yield Target(work, "", *fixed(300))
-    for work in (starting.HELP, queries.LIST, queries.SEARCH, queries.IMPACT, queries.HEALTH):
+    asked = (queries.LIST, queries.SEARCH, queries.IMPACT, queries.HEALTH, queries.HEALTH_AFTER_A_SAVE)
+    for work in (starting.HELP, *asked):
         yield Target(work, COMMAND_LINE, *fixed(150))
     for work in (idling.MEMORY, editing.MEMORY):
         yield Target(work, "", *fixed(100))

@@ -8,6 +8,7 @@ import networkx as nx
 
 from idpcs.graph.model import Edge, Element, Kind, Relation, Status
 from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.queries.per_revision import per_revision
 
 MOST_DRAWN_EDGES = 500
 """Mermaid refuses to draw more."""
@@ -15,6 +16,7 @@ _LONGEST_DRAWING = 49_000
 _LONGEST_LABEL = 60
 _NOT_IN_LABELS = re.compile(r"[^\w ./:,-]")
 _OVERVIEW_KINDS = (Kind.SCENE, Kind.SCRIPT, Kind.TEST, Kind.RESOURCE, Kind.SHADER, Kind.MODEL, Kind.SETTINGS)
+_DRAWN_FIRST = {Relation.INSTANTIATES: 0, Relation.EXTENDS: 1, Relation.CONTROLLED_BY: 2}
 
 Part = tuple[list[Element], list[Edge]]
 
@@ -37,6 +39,7 @@ def around(graph: ProjectGraph, centre: str, depth: int) -> Part:
     return [elements[name] for name in distance], near
 
 
+@per_revision
 def overview(graph: ProjectGraph) -> Part:
     """Scenes, scripts and resources, with one edge for each pair: a drawing of every part is of no use."""
     elements = graph.elements()
@@ -44,11 +47,12 @@ def overview(graph: ProjectGraph) -> Part:
         each.id: each for each in elements.values() if each.id == each.path and each.kind in _OVERVIEW_KINDS
     }
     pairs: dict[tuple[str, str], Edge] = {}
-    for edge in sorted(graph.edges(), key=lambda edge: _drawing_order(edge.relation)):
-        if edge.status is Status.RESOLVED:
-            source, target = elements[edge.source].path, elements[edge.target].path
-            if source in files and target in files and source != target:
-                pairs.setdefault((source, target), edge._replace(source=source, target=target))
+    for edge in sorted(
+        graph.references(), key=lambda edge: _DRAWN_FIRST.get(edge.relation, len(_DRAWN_FIRST))
+    ):
+        source, target = elements[edge.source].path, elements[edge.target].path
+        if source in files and target in files and source != target and (source, target) not in pairs:
+            pairs[source, target] = edge._replace(source=source, target=target)
     return list(files.values()), list(pairs.values())
 
 
@@ -93,8 +97,3 @@ def mermaid(elements: list[Element], edges: list[Edge]) -> str:
     if len(lines) < wanted:
         lines.append(f'    more["and {wanted - len(lines)} more: draw around one element to see them"]')
     return "\n".join(["flowchart LR", *lines])
-
-
-def _drawing_order(relation: Relation) -> int:
-    first = (Relation.INSTANTIATES, Relation.EXTENDS, Relation.CONTROLLED_BY)
-    return first.index(relation) if relation in first else len(first)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from idpcs.graph.model import Edge, Fault, Kind, Relation, Status
+from idpcs.graph.model import Edge, Fault, Kind, Relation
 from idpcs.graph.project_graph import ProjectGraph
+from idpcs.graph.queries.per_revision import per_revision
 from idpcs.system.project import RES
 
 _SEVERITIES = ("error", "warning", "note")
@@ -16,7 +17,8 @@ _FOUND_ANYWAY = re.compile(
     r"^res://(addons|tests?|script_templates)/|^res://default_bus_layout\.tres$|/tests?/"
 )
 _RUN_BY_HAND = re.compile(r"\bextends +(EditorScript|SceneTree|MainLoop)\b")
-_PATH_IN_PARTS = re.compile(r"""["'](res://[^"'\n%{*]+)(?:[%{*][^"'\n]*)?["']""")
+# The quote is looked for afterwards, since a pattern that starts with plain text is found far sooner.
+_PATH_IN_PARTS = re.compile(r"""(res://(?<=["']res://)[^"'\n%{*]+)(?:[%{*][^"'\n]*)?["']""")
 _NO_USE = (
     Relation.CONTAINS,
     Relation.CHANGED_BY,
@@ -30,21 +32,26 @@ _LOADED_TOGETHER = (".tscn", ".tres", ".scn", ".res", ".gdshader", ".gdshaderinc
 
 def health(graph: ProjectGraph, faults: list[Fault]) -> list[Fault]:
     """Errors first."""
-    uses = _uses(graph)
-    found = [*faults, *_cycles(graph, uses), *_orphans(graph, uses)]
+    found = [*faults, *_between_files(graph)]
     return sorted(found, key=lambda each: (_SEVERITIES.index(each.severity), each.file, each.line or 0, each))
 
 
 def orphans(graph: ProjectGraph) -> list[Fault]:
-    return list(_orphans(graph, _uses(graph)))
+    return [fault for fault in _between_files(graph) if fault.rule == "orphan"]
+
+
+@per_revision
+def _between_files(graph: ProjectGraph) -> list[Fault]:
+    uses = _uses(graph)
+    return [*_cycles(graph, uses), *_orphans(graph, uses)]
 
 
 def _uses(graph: ProjectGraph) -> list[tuple[str, str, Edge]]:
     """Each edge by which one file needs another."""
     elements = graph.elements()
     uses = []
-    for edge in graph.edges():
-        if edge.status is Status.RESOLVED and edge.relation not in _NO_USE:
+    for edge in graph.references():
+        if edge.relation not in _NO_USE:
             user, used = elements[edge.source], elements[edge.target]
             if user.path and used.path and user.path != used.path and user.kind not in _ONLY_TALK:
                 uses.append((user.path, used.path, edge))
@@ -80,8 +87,8 @@ def _cycles(graph: ProjectGraph, uses: list[tuple[str, str, Edge]]) -> Iterator[
     import networkx as nx  # Slow to import.
 
     needs: nx.DiGraph[str] = nx.DiGraph()
-    for user, used, edge in sorted(uses):
-        if edge.target == used and _loads(graph, user, edge) and not needs.has_edge(user, used):
+    for user, used, edge in sorted(use for use in uses if use[2].target == use[1]):
+        if not needs.has_edge(user, used) and _loads(graph, user, edge):
             needs.add_edge(user, used, line=edge.line)
     for group in nx.strongly_connected_components(needs):
         if len(group) > 1 and not all(path.endswith(".gd") for path in group):
@@ -98,5 +105,5 @@ def _loads(graph: ProjectGraph, user: str, edge: Edge) -> bool:
         return True
     if user.endswith(_LOADED_TOGETHER):
         return edge.relation is not Relation.REFERENCES
-    lines = (graph.text(user) or "").split("\n") if user.endswith(".gd") else []
-    return "preload" in "".join(lines[edge.line - 1 : edge.line])
+    text = (graph.text(user) or "") if user.endswith(".gd") else ""
+    return "preload" in text and "preload" in "".join(text.split("\n", edge.line)[edge.line - 1 : edge.line])
