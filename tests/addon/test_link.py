@@ -1,7 +1,9 @@
 """The editor's end of the connection, against a scripted sidecar."""
 
 import json
+import re
 import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -171,6 +173,7 @@ def run_godot(project, home, *arguments, **environment):
         check=True,
     )
     assert "SCRIPT ERROR" not in ran.stderr
+    return ran.stderr
 
 
 @pytest.mark.parametrize(
@@ -187,6 +190,20 @@ def test_a_headless_editor_connects_only_when_told_to(tmp_path, arguments, envir
     with scripted_sidecar(tmp_path) as sidecar:
         run_godot(small_project(tmp_path / "project"), tmp_path, *arguments, **environment)
         assert bool(wait_for(sidecar.launches, "a launch") if connects else sidecar.launches()) == connects
+
+
+@pytest.mark.heavy
+def test_quitting_while_the_sidecar_starts_leaks_nothing(tmp_path):
+    with scripted_sidecar(tmp_path) as sidecar:
+        started = tmp_path / "started"
+        until_the_editor_has_gone = f"open({str(started)!r}, 'w'); input()"
+        sidecar.launcher.write_text(
+            json.dumps({"command": [sys.executable, "-c", until_the_editor_has_gone]})
+        )
+        project = small_project(tmp_path / "project")
+        printed = run_godot(project, tmp_path, "--editor", "--quit-after", "200", IDPCS_CONNECT="1")
+        wait_for(started.exists, "a launch")
+    assert not re.search("leaked|still in use", printed)
 
 
 @pytest.mark.heavy

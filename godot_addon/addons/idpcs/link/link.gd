@@ -72,6 +72,8 @@ func _exit_tree() -> void:
 		_open = false
 	# The engine leaks a function that is left waiting for another.
 	_fail_calls()
+	_launching = false
+	_launcher.stop_waiting()
 
 
 ## Returns {"result": …} or {"error": {"message", "data": {"kind", …}}}.
@@ -116,6 +118,8 @@ func _wait_for_editor() -> void:
 func _launch() -> void:
 	_launching = true
 	var address := await _launcher.find_address()
+	if not _launching:
+		return
 	_launching = false
 	if address.has("problem"):
 		_pause(State.MISSING if address.missing else State.FAILED, address.problem)

@@ -6,7 +6,7 @@ signal printed(errors_so_far: String)
 signal ended(status: int)
 
 const CHUNK_BYTES := 65_536
-const TIMED_OUT := -1
+const UNFINISHED := -1
 
 var _child := {}
 var _output := PackedByteArray()
@@ -29,7 +29,7 @@ func _process(_delta: float) -> void:
 	elif Time.get_ticks_msec() > _deadline_msec:
 		OS.kill(_child.pid)
 		_errors.append_array("\nIt took too long and was stopped.".to_utf8_buffer())
-		_end(TIMED_OUT)
+		_end(UNFINISHED)
 
 
 ## Returns "ok", "output" and "errors". The first word of [param command] is an absolute path.
@@ -53,6 +53,11 @@ func run(command: PackedStringArray, timeout_seconds: int, search_path := "") ->
 		"output": _output.get_string_from_utf8().strip_edges(),
 		"errors": _errors.get_string_from_utf8().strip_edges(),
 	}
+
+
+## Makes [method run] return now. The program goes on.
+func stop_waiting() -> void:
+	_end(UNFINISHED)
 
 
 func _end(status: int) -> void:
