@@ -138,9 +138,12 @@ class Outline:
 
 
 def outline(source: str) -> Outline:
-    script = LexedScript(source)
-    top = Outline(source=source, strings=Columns(script.strings))
-    return _Reader(script, top).read(0, len(source), "")
+    return outline_of(LexedScript(source))
+
+
+def outline_of(script: LexedScript) -> Outline:
+    top = Outline(source=script.source, strings=Columns(script.strings))
+    return _Reader(script, top).read(0, len(script.source), "")
 
 
 @functools.lru_cache(maxsize=32)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from idpcs.formats.variant_text import STRING, unquote
 from idpcs.records.errors import InputError
-from idpcs.system.lines import line_at
+from idpcs.system.lines import LineCounter, line_at
 
 _GAP = r"(?:\s++|;[^\n]*+)*+"
 _LEAD = re.compile(_GAP)
@@ -158,8 +158,7 @@ class _Reader:
         self._text = text
         self._name = name
         self._at = 0
-        self._line = 1
-        self._line_at = 0
+        self._lines = LineCounter(text)
 
     def read(self) -> tuple[list[Section], str]:
         sections = [Section("", lead="\ufeff" if self._text.startswith("\ufeff") else "", line=1)]
@@ -174,7 +173,7 @@ class _Reader:
                 sections[-1].body.append(self._property(lead))
 
     def _section(self, lead: str) -> Section:
-        line = self._current_line()
+        line = self._lines.at(self._at)
         tag = _PLAIN_TAG.match(self._text, self._at) or self._take(_TAG, "a header has no name")
         self._at = tag.end()
         section = Section(tag[1].strip(), tag[0], lead=lead, line=line)
@@ -188,7 +187,7 @@ class _Reader:
         return section
 
     def _property(self, lead: str) -> Entry:
-        line = self._current_line()
+        line = self._lines.at(self._at)
         found = self._take(_PROPERTY, "expected a [header] or name = value")
         key, name, flat = found.groups()
         value = flat or self._nested()
@@ -219,11 +218,6 @@ class _Reader:
             raise self._error(cause)
         self._at = found.end()
         return found
-
-    def _current_line(self) -> int:
-        self._line += self._text.count("\n", self._line_at, self._at)
-        self._line_at = self._at
-        return self._line
 
     def _error(self, cause: str) -> InputError:
         at = min(self._at, len(self._text) - 1)

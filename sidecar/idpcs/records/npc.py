@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from idpcs.records.base import Record
-from idpcs.records.npc_text import Lines, Locale, Phrases, Text, by_locale, invalid, listed
+from idpcs.records.npc_text import Lines, Locale, Phrases, Text, as_list, by_locale, invalid
 
 STRAY_RULE = re.compile(r"(?im)(?:^[-*#> \t]*|[ \t](?=\w+:\s*\[))(requires?|unless|known[_ -]?by)[ \t]*[:：]")
 """An access rule that has slipped into the text, where it would lock nothing."""
@@ -16,11 +16,11 @@ STRAY_RULE = re.compile(r"(?im)(?:^[-*#> \t]*|[ \t](?=\w+:\s*\[))(requires?|unle
 def _rule(value: Any) -> Any:
     if value is None:  # `requires: #flag` is a comment.
         raise invalid("has no value. Write [] if it is meant to be open")
-    return listed(value)
+    return as_list(value)
 
 
 Id = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=80)]
-Ids = Annotated[list[Id], BeforeValidator(listed)]
+Ids = Annotated[list[Id], BeforeValidator(as_list)]
 Rule = Annotated[list[Id], BeforeValidator(_rule)]
 Occasion = Literal[
     "greeting",

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, JsonValue
 
 from idpcs.records.base import Record
 from idpcs.records.npc import Id, Ids
-from idpcs.records.npc_text import Locale, Phrases, listed
+from idpcs.records.npc_text import Locale, Phrases, as_list
 
 CaseKind = Literal[
     "persona", "secret", "memory", "race", "reward", "asset", "injection", "timeout", "language"
@@ -44,9 +44,9 @@ class Script(Record):
     dialogue: str = "Very well."
     emotion: str = ""
     animation: str = ""
-    actions: Annotated[list[str], BeforeValidator(listed)] = []
+    actions: Annotated[list[str], BeforeValidator(as_list)] = []
     quest: ScriptedQuest | None = None
-    evidence: Annotated[list[str], BeforeValidator(listed)] = []
+    evidence: Annotated[list[str], BeforeValidator(as_list)] = []
     raw: str | None = None
     """The whole answer as text, in place of the above."""
     delay_ms: int = Field(default=0, ge=0)

@@ -18,7 +18,7 @@ def invalid(message: str) -> PydanticCustomError:
     return PydanticCustomError("npc", "{message}", {"message": message})
 
 
-def listed(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
@@ -30,7 +30,7 @@ def _locale(name: str) -> str:
 
 Locale = Annotated[str, AfterValidator(_locale)]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Phrases = Annotated[list[Words], BeforeValidator(listed)]
+Phrases = Annotated[list[Words], BeforeValidator(as_list)]
 Variants = Annotated[Phrases, Field(min_length=1)]
 # Without this, a mistake is reported once for each form that the value might have had.
 _FORM = Discriminator(lambda value: "locales" if isinstance(value, dict) else "plain")

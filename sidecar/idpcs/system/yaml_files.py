@@ -160,7 +160,7 @@ class _Extent:
 def _refuse_traps(data: bytes) -> None:
     """Deep nesting overflows the parser's stack, aliases multiply a small file, and `! dead` is `dead`."""
     unfinished, anchored, repeated = [_Extent()], dict[str | None, _Extent](), 0
-    colours = set(_lines_with_colours(data))
+    colours = functools.cache(lambda: set(_lines_with_colours(data)))
     for event in yaml.parse(data, _Loader):
         problem, ended = "", None
         if isinstance(event, yaml.CollectionStartEvent):
@@ -169,7 +169,8 @@ def _refuse_traps(data: bytes) -> None:
             ended = unfinished.pop()
         elif isinstance(event, yaml.ScalarEvent):
             ended = _Extent(event.anchor, _BYTES_OF_A_VALUE + len(event.value))
-            if not (event.value or event.style) and event.start_mark and event.start_mark.line + 1 in colours:
+            is_empty = not (event.value or event.style)
+            if is_empty and event.start_mark and event.start_mark.line + 1 in colours():
                 problem = _QUOTE_THE_COLOUR  # It would be null, which clears a theme's colour.
         elif isinstance(event, yaml.AliasEvent):
             if not (ended := anchored.get(event.anchor)):

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
-from idpcs.formats.gdscript import Outline, outline
+from idpcs.formats.gdscript import Outline, outline_of
 from idpcs.formats.gdscript_lexer import LexedScript, end_of_brackets
 
 _ANNOTATION = re.compile(r"^(?:@|class_name|extends).*", re.MULTILINE)
@@ -26,7 +26,7 @@ class ScriptText(LexedScript):
     @cached_property
     def classes(self) -> dict[str, Outline]:
         """By what goes before their members' names."""
-        return dict(outline(self.source).with_inner_classes())
+        return dict(outline_of(self).with_inner_classes())
 
     @cached_property
     def declarations(self) -> list[Declaration]:

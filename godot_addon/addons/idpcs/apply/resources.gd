@@ -22,6 +22,7 @@ const SELF_CLEARING: Array[String] = [
 ]
 
 static var _built_in_shader := RegEx.create_from_string('\\[sub_resource type="VisualShader" id="([^"]+)"')
+## Kept for the stage, where finding them means walking the whole editor.
 static var _progress_dialogs: Array[Node] = []
 
 

@@ -12,9 +12,8 @@ Json = dict[str, Any]
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
-def sarif(findings: list[Json], root: Path) -> Json:
-    """Paths start at the repository's root, or with no repository at the project's."""
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+def sarif(findings: list[Json], root: Path, top: Path) -> Json:
+    """Paths start at `top`, which is the project's `root` or a folder around it."""
     rules = sorted({finding["rule"] for finding in findings})
     described = [{"id": rule, "shortDescription": {"text": _title(rule)}} for rule in rules]
     results = [

@@ -61,9 +61,12 @@ def health(
     found = session.client.call("graph.health")
     session.print(found)
     if as_sarif:
+        from idpcs.adapters.git.command import repositories_around
         from idpcs.graph.queries.sarif import sarif
 
-        print(json.dumps(sarif(found["findings"], session.workspace.project.root), indent=2))
+        root = session.workspace.project.root
+        top = next(iter(repositories_around(root)), root)
+        print(json.dumps(sarif(found["findings"], root, top), indent=2))
     elif not as_json:
         graph_text.show_health(found)
         graph_text.show_unread(found)
