@@ -14,15 +14,18 @@ UNDRAWN = "Approve to visible, less the drawing"
 IDLE_FRAME = "Longest editor frame, idle"
 REVIEW_FRAME = "Longest editor frame, intent to review"
 APPLYING_FRAME = "Longest editor frame, applying"
+SCRIPT_UNDRAWN = "Approve to a script's new code, less the drawing"
+SCRIPT_FRAME = "Longest editor frame, applying to a script"
 MEMORY = "Idle sidecar with the editor open, memory"
 _WATCHED_SECONDS = 2
 
-_APPROVE = f"""
-    var old = EditorInterface.get_edited_scene_root().{PROPERTY}
+_PROPERTY = f"EditorInterface.get_edited_scene_root().{PROPERTY}"
+_APPROVE = """
+    var old = {watched}
     var button = remote.find_control(dock, "Approve")
     var start = Time.get_ticks_usec()
     button.pressed.emit()
-    while EditorInterface.get_edited_scene_root().{PROPERTY} == old:
+    while {watched} == old:
         await (RenderingServer.frame_post_draw if RenderingServer.render_loop_enabled else tree.process_frame)
     return (Time.get_ticks_usec() - start) / 1000.0
 """
@@ -71,7 +74,11 @@ def _submit(editor, client):
     earlier = latest()
     editor.key("Return")
     wait_for(lambda: latest() != earlier, "the dock's proposal", 30)
-    change = client.call("change.wait", id=latest()[0])
+    _wait_for_acceptance(client, latest()[0])
+
+
+def _wait_for_acceptance(client, change_id):
+    change = client.call("change.wait", id=change_id)
     assert change["verdict"] == "accept", change["message"] or change["findings"]
 
 
@@ -80,6 +87,24 @@ def _wait_for_review(editor):
         var button = remote.find_control(dock, "Approve")
         return button != null and not button.disabled
     """)
+
+
+def _time_script_change(editor, client, user, figures):
+    """To the first script of the open scene."""
+    scripts = editor.run("""
+        var root = EditorInterface.get_edited_scene_root()
+        var scripted = ([root] + root.find_children("*")).filter(func(node): return node.get_script() != null)
+        return scripted.map(func(node): return node.get_script().resource_path)
+    """)
+    if path := next((each for each in scripts if each.endswith(".gd")), None):
+        text = user.read(path.removeprefix("res://")) + "\n\nfunc just_added() -> void:\n\tpass\n"
+        proposal = client.propose({"op": "file.write", "path": path, "text": text, "overwrite": True})
+        _wait_for_acceptance(client, proposal["change"])
+        editor.click("ShowQueued")
+        _wait_for_review(editor)
+        with _longest_frame(editor, figures, SCRIPT_FRAME):
+            code = f"load({literal(path)}).source_code"
+            figures.add(SCRIPT_UNDRAWN, editor.run(_APPROVE.format(watched=code)))
 
 
 def measure(subject, figures, peers):
@@ -98,7 +123,7 @@ def measure(subject, figures, peers):
             _wait_for_review(editor)
             _draw(editor, True)
             figures.add(DRAWING, editor.run(_DRAW))
-            figures.add(VISIBLE, editor.run(_APPROVE))
+            figures.add(VISIBLE, editor.run(_APPROVE.format(watched=_PROPERTY)))
             editor.wait("return not tree.root.gui_disable_input")
         editor.run(_WATCH)
         _type(editor, subject)
@@ -106,8 +131,9 @@ def measure(subject, figures, peers):
             _submit(editor, client)
         _wait_for_review(editor)
         with _longest_frame(editor, figures, APPLYING_FRAME):
-            figures.add(UNDRAWN, editor.run(_APPROVE))
+            figures.add(UNDRAWN, editor.run(_APPROVE.format(watched=_PROPERTY)))
         wait_until_quiet(user)
         with _longest_frame(editor, figures, IDLE_FRAME):
             pass
         figures.add(MEMORY, megabytes_in_memory(sidecar_of(user)), "MB")
+        _time_script_change(editor, client, user, figures)

@@ -41,7 +41,7 @@ def targets(figures, peers):
         )
     for work, kind in itertools.product(operations.MORE, operations.KINDS):
         yield Target(f"{work}: {kind}", WEBSOCKET, *fixed(500))
-    for work in (editing.VISIBLE, editing.UNDRAWN):
+    for work in (editing.VISIBLE, editing.UNDRAWN, editing.SCRIPT_UNDRAWN):
         yield Target(work, "", *fixed(300))
     asked = (queries.LIST, queries.SEARCH, queries.IMPACT, queries.HEALTH, queries.HEALTH_AFTER_A_SAVE)
     for work in (starting.HELP, *asked):
@@ -49,7 +49,7 @@ def targets(figures, peers):
     for work in (idling.MEMORY, editing.MEMORY):
         yield Target(work, "", *fixed(100))
     yield Target(idling.PROCESSOR, "", *fixed(1))
-    for work in (editing.IDLE_FRAME, editing.REVIEW_FRAME, editing.APPLYING_FRAME):
+    for work in (editing.IDLE_FRAME, editing.REVIEW_FRAME, editing.APPLYING_FRAME, editing.SCRIPT_FRAME):
         yield Target(work, "", *fixed(16))
     yield Target(sending.SENT, "", *share(0.5, "half of by hand", sending.BY_HAND))
 
