@@ -120,6 +120,7 @@ def test_a_material_is_recoloured_only_if_nothing_else_has_it(shelf):
         ("set Lidd.scale.x to 2", "no object named Lidd", ["set Lid.scale.x to 2"]),
         ("set Arm.L.scale to 2", "2 objects", ['set "Arm".L.scale to 2', 'set "Arm.L".scale to 2']),
         ("colour Crate red", "shares Wood", ["colour Crate red alone", "colour material Wood red"]),
+        ("colour Wood red", "Wood is a material", ["colour material Wood red"]),
         ("apply bevel modifier to Lid", "no modifier", ["apply Bevel modifier to Lid"]),
         ("move Arm to 1, 2", "three numbers", None),
         ("colour Arm 255, 0, 0", "from 0 to 1", None),

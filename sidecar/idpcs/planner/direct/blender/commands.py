@@ -24,6 +24,7 @@ from idpcs.planner.direct.blender.objects import Objects, member, not_found
 from idpcs.planner.direct.blender.values import read_colour, read_setting, read_vector
 from idpcs.planner.direct.chinese.characters import has_chinese
 from idpcs.planner.direct.errors import MOST_CANDIDATES, AmbiguousError, MayBeProseError, prose_if
+from idpcs.planner.direct.grammar import unquote
 from idpcs.planner.tool_schema import list_mistakes
 from idpcs.records.blend import BlendContents, BlendObject
 from idpcs.records.errors import InputError
@@ -109,6 +110,8 @@ class _Compiler:
         return self._for_each(BlenderObjectSet, properties={"rotation_mode": "XYZ", "rotation_euler": angles})
 
     def colour(self) -> Operations:
+        if (name := unquote(self._command.object)) in self._materials and name not in self._objects.by_name:
+            raise InputError(f"{name} is a material, not an object.", candidates=[self._colouring(name)])
         colour, objects = read_colour(self._command.value), self._named()
         operations: dict[str, BlenderMaterialSet] = {}
         for each in objects:
@@ -210,12 +213,14 @@ class _Compiler:
         ]
         if len(names) > 1 or others:
             why = f"has {len(names)} materials" if len(names) > 1 else f"shares {names[0]} with {others[0]}"
-            lines = [f"colour material {quote_name(name)} {self._command.value}" for name in names]
             raise AmbiguousError(
                 f"{owner.name} {why}. Colour a material, or end with `alone` for a new one of its own.",
-                candidates=[f"{self._command} alone", *lines][:MOST_CANDIDATES],
+                candidates=[f"{self._command} alone", *map(self._colouring, names)][:MOST_CANDIDATES],
             )
         return names[0] if names else None
+
+    def _colouring(self, material: str) -> str:
+        return f"colour material {quote_name(material)} {self._command.value}"
 
     def _for_each(self, operation: type[AnyBlenderOperation], **fields: Any) -> Operations:
         return [
