@@ -141,6 +141,24 @@ def test_revise_keep_roll_back_and_cancel_in_chinese(owner, window, in_chinese):
     owner.settings(blender=program("blender"))
 
 
+def test_keep_offers_the_earlier_changes_that_this_one_builds_on(owner, window):
+    owner.commit_all()
+    intents = ["colour Cap green", "colour material Cream yellow"]
+    for intent in intents:
+        earlier = shown(window)
+        window.submit(intent)
+        window.wait_for_change("review", other_than=earlier)
+        approve(window)
+    window.click('action="merge"', across=0.45)
+    window.wait_for_text("builds on earlier changes")
+    window.screenshot("blender-keep-earlier")
+    window.click('action="merge"', across=0.2)  # Left of Keep itself.
+    window.wait_for_change("kept")
+    assert owner.git("log", "-2", "--reverse", "--format=%s").lower().splitlines() == [
+        intent.lower() for intent in intents
+    ]
+
+
 def test_an_intent_typed_in_blender_reaches_godot_and_undo_in_either_offers_the_rest(
     owner, window, godot, ledger
 ):

@@ -110,7 +110,7 @@ class User:
             self.git("config", "user.email", "tester@example.com")
             (self.project / ".git" / "info" / "exclude").write_text(".godot/\n", encoding="utf-8")
         self.git("add", "-A")
-        self.git("commit", "-qm", "The user's own commit")
+        self.git("commit", "--allow-empty", "-qm", "The user's own commit")
 
     def processes(self):
         """The command lines of the running sidecar, stage and games of this user."""
