@@ -1,6 +1,7 @@
 """Reading from a live, headless editor: one node, and a whole tree of 5,000."""
 
 import functools
+import random
 import shutil
 import socket
 import subprocess
@@ -23,7 +24,7 @@ NODE, TREE = "Read a node", "Read a tree of 5,000 nodes"
 _NODES = 5000
 _SCENE = "res://many.tscn"
 _PAUSE_SECONDS = 0.05
-"""So that a question comes at any moment of the editor's frame."""
+"""Each pause is up to twice this. Equal ones would meet the same moment of the editor's frame every time."""
 _QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -39,10 +40,11 @@ def _headless_editor(user, environment):
 
 
 def _time(figures, way, node, tree, source=""):
+    chance = random.Random(0)
     for work, read, expected in ((NODE, node, "2500"), (TREE, tree, f"N{_NODES - 1}")):
         for pace, pause in (("", _PAUSE_SECONDS), (", back to back", 0)):
-            for _ in figures.rounds(3, times=5):
-                time.sleep(pause)
+            for _ in figures.rounds(6, times=10):
+                time.sleep(pause * chance.uniform(1, 2))
                 with figures.timed(work + pace, way):
                     told = read()
                 assert expected in told and source in told, told[:500]
