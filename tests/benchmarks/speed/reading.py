@@ -21,6 +21,7 @@ from tests.support.venues import ARCADE
 from tests.support.windowed import running, wait_for
 
 NODE, TREE = "Read a node", "Read a tree of 5,000 nodes"
+BARE = "A request that the MCP library answers alone"
 _NODES = 5000
 _SCENE = "res://many.tscn"
 _PAUSE_SECONDS = 0.05
@@ -39,12 +40,17 @@ def _headless_editor(user, environment):
     return running(command, cwd=user.project, env=environment, **_QUIET)
 
 
-def _time(figures, way, node, tree, source=""):
+def _rounds(figures, pause):
     chance = random.Random(0)
+    for number in figures.rounds(6, times=10):
+        time.sleep(pause * chance.uniform(1, 2))
+        yield number
+
+
+def _time(figures, way, node, tree, source=""):
     for work, read, expected in ((NODE, node, "2500"), (TREE, tree, f"N{_NODES - 1}")):
         for pace, pause in (("", _PAUSE_SECONDS), (", back to back", 0)):
-            for _ in figures.rounds(6, times=10):
-                time.sleep(pause * chance.uniform(1, 2))
+            for _ in _rounds(figures, pause):
                 with figures.timed(work + pace, way):
                     told = read()
                 assert expected in told and source in told, told[:500]
@@ -64,6 +70,9 @@ def _time_ours(user, figures):
             node = functools.partial(read, scenes=[_SCENE], nodes=["N2500"])
             tree = functools.partial(read, scenes=[_SCENE], page_size=1_000_000)
             _time(figures, way, node, tree, source='from="the editor')
+        for _ in _rounds(figures, _PAUSE_SECONDS):
+            with figures.timed(BARE, MCP):
+                agent.ask("list_resource_templates")
 
 
 def _is_listening(port):
