@@ -42,7 +42,10 @@ class GitCommand:
         return replace(self, environment=self.environment | variables)
 
     def attempt(self, *arguments: str, stdin: bytes = b"") -> Outcome:
-        from git.cmd import Git  # Slow to import.
+        try:
+            from git.cmd import Git  # Slow to import.
+        except ImportError as error:  # Importing it runs git, and wraps the reason if that fails.
+            raise error.__cause__ or error from None
 
         with tempfile.TemporaryFile() as stream:
             stream.write(stdin)
