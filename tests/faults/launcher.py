@@ -44,10 +44,11 @@ class _Shared(ctypes.Structure):
 
 def descendants(pid):
     found = []
-    for file in Path(f"/proc/{pid}/task").glob("*/children"):
-        with contextlib.suppress(OSError):
-            for child in map(int, file.read_text(encoding="ascii").split()):
-                found += [child, *descendants(child)]
+    with contextlib.suppress(OSError):  # The process, or any of its threads, may end meanwhile.
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            with contextlib.suppress(OSError):
+                for child in map(int, (thread / "children").read_text(encoding="ascii").split()):
+                    found += [child, *descendants(child)]
     return found
 
 
