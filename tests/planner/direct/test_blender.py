@@ -104,6 +104,14 @@ def test_the_selection_is_meant_where_no_object_is_named(shelf):
     assert shelf.compile("export to res://a.glb", ["Arm"])[0].objects == []
 
 
+def test_the_selection_is_coloured_though_a_material_has_its_word_for_a_name(shelf):
+    namesake = shelf.contents.materials[0].model_copy(update={"name": "This"})
+    contents = shelf.contents.model_copy(update={"materials": [*shelf.contents.materials, namesake]})
+    selection = Selection(blend=BLEND, objects=["Lid"])
+    (only,) = compile_blender_command(parse_blender_command("colour This red"), selection, contents)
+    assert only.material == "Iron"
+
+
 def test_a_material_is_recoloured_only_if_nothing_else_has_it(shelf):
     for text, selected, material in (
         ("colour Lid red", [], "Iron"),

@@ -110,7 +110,8 @@ class _Compiler:
         return self._for_each(BlenderObjectSet, properties={"rotation_mode": "XYZ", "rotation_euler": angles})
 
     def colour(self) -> Operations:
-        if (name := unquote(self._command.object)) in self._materials and name not in self._objects.by_name:
+        word = self._command.object
+        if self._objects.lacks(word) and (name := unquote(word)) in self._materials:
             raise InputError(f"{name} is a material, not an object.", candidates=[self._colouring(name)])
         colour, objects = read_colour(self._command.value), self._named()
         operations: dict[str, BlenderMaterialSet] = {}

@@ -30,12 +30,15 @@ class Objects:
         self.by_name = {each.name: each for each in contents.objects}
         self._selected = selected
 
+    def lacks(self, word: str) -> bool:
+        return not is_selection(word) and unquote(word) not in self.by_name
+
     def named(self, word: str, reword: Reword) -> list[BlendObject]:
         """One object, or the whole selection."""
+        if self.lacks(word):
+            raise not_found(f"The file has no object named {unquote(word)}.", word, self.by_name, reword)
         if not is_selection(word):
-            if (name := unquote(word)) not in self.by_name:
-                raise not_found(f"The file has no object named {name}.", word, self.by_name, reword)
-            return [self.by_name[name]]
+            return [self.by_name[unquote(word)]]
         if not self._selected:
             raise InputError("No object is selected. Select one in Blender, or name it.")
         if gone := [name for name in self._selected if name not in self.by_name]:
