@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from tests.benchmarks.speed.idling import megabytes_in_memory, sidecar_of, wait_until_quiet
 from tests.benchmarks.speed.subject import PROPERTY, run
+from tests.benchmarks.speed.verdicts import wait_for_acceptance
 from tests.support.client import connected
 from tests.support.windowed import literal, wait_for, windowed_editor
 
@@ -74,12 +75,7 @@ def _submit(editor, client):
     earlier = latest()
     editor.key("Return")
     wait_for(lambda: latest() != earlier, "the dock's proposal", 30)
-    _wait_for_acceptance(client, latest()[0])
-
-
-def _wait_for_acceptance(client, change_id):
-    change = client.call("change.wait", id=change_id)
-    assert change["verdict"] == "accept", change["message"] or change["findings"]
+    wait_for_acceptance(client, latest()[0])
 
 
 def _wait_for_review(editor):
@@ -99,7 +95,7 @@ def _time_script_change(editor, client, user, figures):
     if path := next((each for each in scripts if each.endswith(".gd")), None):
         text = user.read(path.removeprefix("res://")) + "\n\nfunc just_added() -> void:\n\tpass\n"
         proposal = client.propose({"op": "file.write", "path": path, "text": text, "overwrite": True})
-        _wait_for_acceptance(client, proposal["change"])
+        wait_for_acceptance(client, proposal["change"])
         editor.click("ShowQueued")
         _wait_for_review(editor)
         with _longest_frame(editor, figures, SCRIPT_FRAME):

@@ -4,6 +4,7 @@ import time
 from contextlib import ExitStack
 
 from tests.benchmarks.speed.figures import WEBSOCKET
+from tests.benchmarks.speed.verdicts import wait_for_acceptance
 from tests.support.client import connected
 from tests.support.plans import HERO, add, set_on, setting
 from tests.support.user import User
@@ -27,9 +28,8 @@ def _milliseconds(client, operations):
     client.on_update = lambda change: heard.setdefault(
         (change["change"], change["progress"]), time.perf_counter()
     )
-    change = client.call("change.wait", id=client.propose(*operations)["change"])
+    change = wait_for_acceptance(client, client.propose(*operations)["change"])
     ended = time.perf_counter()
-    assert change["verdict"] == "accept", change["message"] or change["findings"]
     return [(moment - started) * 1000 for moment in (heard[change["change"], "Running the game"], ended)]
 
 

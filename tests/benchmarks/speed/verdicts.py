@@ -11,10 +11,14 @@ VERDICT, ONE_BOOT = "Intent to verdict", "One headless boot, 180 frames"
 OWN_TESTS = "The project's own tests, alone"
 
 
-def accepted(client, command):
-    change = client.call("change.wait", id=client.call("change.propose", text=command)["change"])
+def wait_for_acceptance(client, change_id):
+    change = client.call("change.wait", id=change_id)
     assert change["verdict"] == "accept", change["message"] or change["findings"]
     return change
+
+
+def accepted(client, command):
+    return wait_for_acceptance(client, client.call("change.propose", text=command)["change"])
 
 
 def _time_others(subject, figures, gda):
